@@ -42,7 +42,7 @@ enum class Feature {
 /// The architectures that a binary holds code for.
 ///
 /// "PTX" below means the `compute_` entries and "bin" the `sm_` ones. Only `runs_on` looks at suffixes.
-/// `lto_` entries are listed, and count for no query.
+/// `lto_` entries count only for `built_with`.
 class TargetArchs {
  public:
   TargetArchs() = default;
@@ -77,11 +77,12 @@ class TargetArchs {
   ///
   /// A library holds a fatbin for each source file, and often builds some files for one architecture
   /// alone. So for a library, yes means that it has code for the device, not that every kernel does.
-  /// The driver's own version is not considered.
+  /// The empty cubin that nvcc adds when it links does not count. The driver's version is not considered.
   [[nodiscard]] GLYPHCC_API bool runs_on(int major, int minor) const;
 
  private:
   std::vector<Arch> entries_;
+  std::vector<Arch> with_code_;  ///< The entries that `runs_on` counts.
 };
 
 }  // namespace glyphcc

@@ -1,0 +1,108 @@
+// TargetArchs::read: tells the formats apart, and finds the fatbins in host code.
+
+#include <algorithm>
+#include <utility>
+
+#include <glyphcc/archs.h>
+#include <llvm/BinaryFormat/ELF.h>
+
+#include "binary/archive.h"
+#include "binary/bytes.h"
+#include "binary/cubin.h"
+#include "binary/elf.h"
+#include "binary/fatbin.h"
+#include "binary/ptx.h"
+
+namespace glyphcc {
+namespace {
+
+using Images = std::vector<FatbinImage>;
+
+Result<Images> images_in_sections(const Elf& file, std::string_view name) {
+  Images images;
+  size_t total_size = 0;
+  for (const ElfSection& section : file.sections) {
+    if (!file.is_named(section, name)) continue;
+    total_size += section.bytes.size();
+    if (total_size > file.bytes.size()) return damaged("ELF file", "its sections overlap");
+    const auto found = read_fatbins(section.bytes);
+    if (!found) return found.error();
+    images.insert(images.end(), found->begin(), found->end());
+  }
+  return images;
+}
+
+Result<Images> images_in_elf(std::string_view bytes) {
+  const auto file = Elf::read(bytes);
+  if (!file) return file.error();
+  if (is_cubin(*file)) {
+    const auto arch = cubin_arch(*file);
+    if (!arch) return arch.error();
+    return Images{{*arch, bytes}};
+  }
+  auto images = images_in_sections(*file, ".nv_fatbin");
+  if (!images) return images;
+  const auto relocatable = images_in_sections(*file, "__nv_relfatbin");
+  if (!relocatable) return relocatable.error();
+  // After the device link, relocatable cubins and LTO-IR are leftovers, and libcudadevrt adds some for every
+  // architecture. The driver can still compile and link the PTX.
+  const bool is_linked = file->type != llvm::ELF::ET_REL && !images->empty();
+  for (const FatbinImage& image : *relocatable) {
+    if (!is_linked || image.arch.kind == Arch::Kind::compute) images->push_back(image);
+  }
+  return images;
+}
+
+Result<Images> images_in_archive(std::string_view bytes) {
+  const auto members = archive_members(bytes);
+  if (!members) return members.error();
+  Images images;
+  for (const std::string_view member : *members) {
+    if (!Elf::has_magic(member) && !has_fatbin_magic(member)) continue;
+    const auto found = Elf::has_magic(member) ? images_in_elf(member) : read_fatbins(member);
+    if (!found) return Error{"a member of the archive: " + found.error().message};
+    images.insert(images.end(), found->begin(), found->end());
+  }
+  return images;
+}
+
+Result<Images> images_in(std::string_view bytes) {
+  if (Elf::has_magic(bytes)) return images_in_elf(bytes);
+  if (has_fatbin_magic(bytes)) return read_fatbins(bytes);
+  if (has_archive_magic(bytes)) return images_in_archive(bytes);
+  if (is_ptx(bytes)) {
+    const auto ptx = read_ptx(bytes);
+    if (!ptx) return ptx.error();
+    return Images{{ptx->arch, bytes}};
+  }
+  return Error{"not PTX, a cubin, a fatbin, or an ELF object, program or library"};
+}
+
+/// When nvcc links, it adds a cubin for its default architecture even if there is nothing to put in it.
+bool is_empty_cubin(const FatbinImage& image) {
+  constexpr size_t largest_empty_cubin = 4096;  // Spares a large library's pages from being read.
+  if (image.arch.kind != Arch::Kind::sm || image.bytes.size() > largest_empty_cubin) return false;
+  const auto cubin = read_cubin(image.bytes);
+  return cubin && std::ranges::none_of(cubin->sections, [](const ElfSection& section) {
+           return (section.flags & llvm::ELF::SHF_EXECINSTR) != 0;
+         });
+}
+
+}  // namespace
+
+Result<TargetArchs> TargetArchs::read(std::string_view bytes) {
+  const auto images = images_in(bytes);
+  if (!images) return images.error();
+  if (images->empty()) return Error{"the file holds no CUDA device code"};
+  std::vector<Arch> all;
+  std::vector<Arch> with_code;
+  for (const FatbinImage& image : *images) {
+    all.push_back(image.arch);
+    if (!is_empty_cubin(image)) with_code.push_back(image.arch);
+  }
+  TargetArchs archs(std::move(all));
+  if (!with_code.empty()) archs.with_code_ = TargetArchs(std::move(with_code)).entries_;
+  return archs;
+}
+
+}  // namespace glyphcc
