@@ -1,0 +1,2 @@
+// and, or, not and the rest are keywords.
+#pragma once

@@ -1,0 +1,4 @@
+// An old name for <stdlib.h>.
+#pragma once
+
+#include <stdlib.h>

@@ -1,0 +1,2 @@
+// va_list and its macros are built into NVRTC.
+#pragma once

@@ -1,0 +1,2 @@
+// What this header gives device code is built into NVRTC.
+#pragma once
