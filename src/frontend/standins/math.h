@@ -11,7 +11,7 @@ typedef double double_t;
 #define __GLYPHCC_INFINITY (__builtin_bit_cast(float, 0x7f800000))
 #define __GLYPHCC_NAN (__builtin_bit_cast(float, 0x7fc00000))
 #elif __cplusplus >= 201103L
-// 0 / 0 folds to a negative NaN.
+// In a constant expression, 0 / 0 is a negative NaN.
 #define __GLYPHCC_INFINITY (1.0f / 0.0f)
 #define __GLYPHCC_NAN (-(0.0f / 0.0f))
 #else
