@@ -7,12 +7,9 @@ namespace {
 
 constexpr std::string_view prefix(Arch::Kind kind) {
   switch (kind) {
-    case Arch::Kind::sm:
-      return "sm_";
-    case Arch::Kind::compute:
-      return "compute_";
-    case Arch::Kind::lto:
-      return "lto_";
+    case Arch::Kind::sm: return "sm_";
+    case Arch::Kind::compute: return "compute_";
+    case Arch::Kind::lto: return "lto_";
   }
   return {};
 }

@@ -1,5 +1,5 @@
-// Uses LLVM's ELF structures but not its ELFFile, whose error paths link in every object format and their
-// static initializers, and which does not check the bounds of sections that nobody reads.
+// Uses LLVM's ELF structures but not its ELFFile, which checks each part only when it is asked for, and is
+// another type for each class of file. Here a truncated file is refused at once, whatever part is missing.
 
 #include "binary/elf.h"
 

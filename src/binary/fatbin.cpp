@@ -5,7 +5,6 @@
 
 #include "binary/fatbin.h"
 
-#include <cstring>
 #include <optional>
 
 #include <llvm/Support/Endian.h>
@@ -68,7 +67,7 @@ template <class Header>
 std::optional<Header> read_header(std::string_view bytes) {
   if (bytes.size() < sizeof(Header)) return std::nullopt;
   Header header;
-  std::memcpy(&header, bytes.data(), sizeof header);
+  bytes.copy(reinterpret_cast<char*>(&header), sizeof header);
   return header;
 }
 

@@ -59,6 +59,10 @@ Result<std::multimap<size_t, ElfName>> names_by_place(const Elf& cubin) {
   return names;
 }
 
+Error cannot_share(const std::string& tail, const std::string& whole) {
+  return Error{"cannot rename '" + tail + "' and '" + whole + "', which share their bytes in the cubin"};
+}
+
 /// Writes to `out`, a copy of the cubin, the new form of the string `text`, and moves the names in its tail.
 Result<> rename_string(const Elf& cubin, std::string_view text, const std::multimap<size_t, ElfName>& names,
                        const Restore& restore, std::string& out) {
@@ -72,8 +76,7 @@ Result<> rename_string(const Elf& cubin, std::string_view text, const std::multi
     const auto& [place, name] = *tail;
     const std::string new_tail = renamed(text.substr(place - start), restore);
     if (!new_text.ends_with(new_tail)) {
-      return Error{"cannot rename '" + new_tail + "' and '" + new_text +
-                   "', which share their bytes in the cubin"};
+      return cannot_share(new_tail, new_text);
     }
     const size_t new_place = start + new_text.size() - new_tail.size();
     llvm::support::endian::write32le(&out[name.field], name.offset + new_place - place);
