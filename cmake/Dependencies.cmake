@@ -1,0 +1,34 @@
+# Finds Clang, LLVM and ICU, and names the package for one that is missing.
+
+function(glyphcc_missing what debian conda)
+  message(FATAL_ERROR "glyphcc needs ${what}. Install Debian's ${debian} or conda-forge's ${conda}; "
+                      "scripts/run does so for you.")
+endfunction()
+
+find_package(Threads REQUIRED)
+find_package(ICU 70 QUIET COMPONENTS uc i18n data)
+if(NOT ICU_FOUND)
+  glyphcc_missing("ICU 70 or later" "libicu-dev" "icu")
+endif()
+find_package(LLVM 22.1 QUIET CONFIG PATHS /usr/lib/llvm-22)
+if(NOT LLVM_FOUND)
+  glyphcc_missing("LLVM 22" "llvm-22-dev, zlib1g-dev and libzstd-dev" "llvmdev=22, zlib and zstd")
+endif()
+find_package(Clang QUIET CONFIG PATHS "${LLVM_LIBRARY_DIR}/cmake/clang" NO_DEFAULT_PATH)
+if(NOT Clang_FOUND OR NOT EXISTS "${CLANG_INCLUDE_DIRS}/clang/Tooling/Tooling.h")
+  glyphcc_missing("Clang 22's libraries" "clang-22 and libclang-22-dev" "clangdev=22")
+endif()
+
+# Clang and LLVM are linked statically. As shared libraries they take 30 ms to load, and PoCL's own
+# Clang binds to them and crashes. Clang's targets name the shared LLVM, so that is replaced.
+llvm_map_components_to_libnames(glyphcc_llvm_parts support option targetparser frontendopenmp frontenddriver
+                                frontendhlsl windowsdriver profiledata mc core object)
+foreach(target IN LISTS CLANG_EXPORTED_TARGETS)
+  if(TARGET ${target})
+    get_target_property(libraries ${target} INTERFACE_LINK_LIBRARIES)
+    if("LLVM" IN_LIST libraries)
+      list(REMOVE_ITEM libraries LLVM)
+      set_target_properties(${target} PROPERTIES INTERFACE_LINK_LIBRARIES "${libraries};${glyphcc_llvm_parts}")
+    endif()
+  endif()
+endforeach()

@@ -1,0 +1,41 @@
+# How glyphcc's own code is compiled.
+
+add_library(glyphcc_settings INTERFACE)
+target_include_directories(glyphcc_settings INTERFACE "${PROJECT_SOURCE_DIR}/include" "${PROJECT_SOURCE_DIR}/src")
+target_include_directories(glyphcc_settings SYSTEM INTERFACE ${LLVM_INCLUDE_DIRS} ${CLANG_INCLUDE_DIRS})
+target_compile_definitions(glyphcc_settings INTERFACE GLYPHCC_VERSION="${PROJECT_VERSION}")
+target_compile_options(glyphcc_settings INTERFACE -Wall -Wextra -Wno-missing-field-initializers
+                       -ffunction-sections -fdata-sections $<$<BOOL:${GLYPHCC_WERROR}>:-Werror>)
+target_link_options(glyphcc_settings INTERFACE LINKER:--gc-sections LINKER:--as-needed)
+target_link_libraries(glyphcc_settings INTERFACE Threads::Threads ${CMAKE_DL_LIBS})
+if(EXISTS "${LLVM_TOOLS_BINARY_DIR}/ld.lld")
+  target_link_options(glyphcc_settings INTERFACE -fuse-ld=lld "-B${LLVM_TOOLS_BINARY_DIR}")
+endif()
+
+# glyphcc_layer(NAME LIBRARY...): the folder src/NAME as the library glyphcc_NAME. A layer may use
+# only those declared before it, which a test checks.
+function(glyphcc_layer name)
+  file(GLOB_RECURSE sources CONFIGURE_DEPENDS "${PROJECT_SOURCE_DIR}/src/${name}/*.cpp")
+  list(FILTER sources EXCLUDE REGEX "/main\\.cpp$")
+  add_library(glyphcc_${name} STATIC ${sources})
+  set_target_properties(glyphcc_${name} PROPERTIES POSITION_INDEPENDENT_CODE ON)
+  target_link_libraries(glyphcc_${name} PUBLIC glyphcc_settings ${ARGN})
+endfunction()
+
+# glyphcc_embed(TARGET FUNCTION FILE...): defines `std::span<const EmbeddedFile> FUNCTION()`.
+function(glyphcc_embed target function)
+  set(entries "")
+  foreach(path IN LISTS ARGN)
+    get_filename_component(name "${path}" NAME)
+    file(READ "${path}" text)
+    string(APPEND entries "    {\"${name}\", R\"embedded(${text})embedded\"sv},\n")
+  endforeach()
+  set(source "${CMAKE_CURRENT_BINARY_DIR}/${function}.cpp")
+  file(WRITE "${source}.new"
+       "#include \"frontend/stand_ins.h\"\n\nusing namespace std::string_view_literals;\n\n"
+       "std::span<const glyphcc::EmbeddedFile> glyphcc::${function}() {\n"
+       "  static constexpr EmbeddedFile files[] = {\n${entries}  };\n  return files;\n}\n")
+  file(COPY_FILE "${source}.new" "${source}" ONLY_IF_DIFFERENT)
+  set_property(DIRECTORY APPEND PROPERTY CMAKE_CONFIGURE_DEPENDS ${ARGN})
+  target_sources(${target} PRIVATE "${source}")
+endfunction()

@@ -1,0 +1,58 @@
+#pragma once
+
+#include <cstdint>
+#include <span>
+#include <string_view>
+#include <vector>
+
+#include <glyphcc/diagnostic.h>
+
+namespace glyphcc {
+
+/// The diagnostics that glyphcc itself raises. docs/diagnostics.md describes each.
+enum class Check : uint8_t {
+  invalid_encoding,
+  lookalike_character,
+  invisible_character,
+  stray_character,
+  character_too_large,
+  mangled_collision,
+  literal_encoding,
+  line_path,
+  host_header,
+  unreadable_header,
+  bracket_depth,
+  identifier_length,
+  include_depth,
+  odd_space,
+  unpaired_bidi,
+  non_nfc,
+  invisible_in_name,
+  confusable,
+  backslash_space,
+  mangled_text,
+  escaped_literal,
+  non_ascii_include,
+  ucn_unsafe,
+};
+
+struct CheckInfo {
+  Check check;
+  std::string_view name;  ///< Stable: users' flags, comments and tests hold it.
+  Severity severity;
+  std::string_view summary;
+};
+
+std::span<const CheckInfo> catalogue();
+const CheckInfo& info(Check check);
+
+/// Null if no check has this name.
+const CheckInfo* find_check(std::string_view name);
+
+std::string_view to_string(Severity severity);
+size_t count(const std::vector<Diagnostic>& diagnostics, Severity severity);
+inline bool has_errors(const std::vector<Diagnostic>& diagnostics) {
+  return count(diagnostics, Severity::error) != 0;
+}
+
+}  // namespace glyphcc

@@ -1,0 +1,83 @@
+#include "diagnostics/policy.h"
+
+#include <optional>
+#include <unordered_set>
+
+#include "diagnostics/catalogue.h"
+
+namespace glyphcc {
+namespace {
+
+struct WarningFlag {
+  bool on = true;
+  bool about_errors = false;
+  std::string_view name;  ///< Empty for every warning.
+};
+
+WarningFlag parse(std::string_view flag) {
+  if (flag == "-w") return {.on = false};
+  consume(flag, "-W");
+  WarningFlag parsed;
+  parsed.on = !consume(flag, "no-");
+  parsed.about_errors = consume(flag, "error=") || (flag == "error" && consume(flag, "error"));
+  if (flag != "all" && flag != "extra" && flag != "all-warnings") parsed.name = flag;
+  return parsed;
+}
+
+/// The severity that `flags` give a warning; nothing if they turn it off.
+std::optional<Severity> decide(const Strings& flags, std::string_view name) {
+  bool shown = true;
+  bool all_errors = false;
+  std::optional<bool> this_error;
+  for (const std::string& text : flags) {
+    const WarningFlag flag = parse(text);
+    if (flag.name.empty()) {
+      if (flag.about_errors) all_errors = flag.on;
+      if (!flag.about_errors && !flag.on) return std::nullopt;
+    } else if (flag.name == name) {
+      if (flag.about_errors) this_error = flag.on;
+      if (flag.on || !flag.about_errors) shown = flag.on;
+    }
+  }
+  if (!shown) return std::nullopt;
+  return this_error.value_or(all_errors) ? Severity::error : Severity::warning;
+}
+
+}  // namespace
+
+Result<> validate_warning_flag(std::string_view flag) {
+  const WarningFlag parsed = parse(flag);
+  std::string_view name = parsed.name;
+  if (name.empty() || (consume(name, "cuda-") && to_number(name))) return {};
+  const CheckInfo* check = find_check(parsed.name);
+  if (check && (parsed.on || check->severity == Severity::warning)) return {};
+  if (check)
+    return Error{concat("'", name, "' is an error, which '", flag, "' cannot turn off; mend the source")};
+  Strings names;
+  for (const CheckInfo& entry : catalogue()) {
+    if (entry.severity == Severity::warning) names.emplace_back(entry.name);
+  }
+  return Error{concat("unknown warning in '", flag, "'; use one of ", join(names, ", "), " or cuda-NUMBER")};
+}
+
+void apply_warning_flags(const Strings& flags, std::vector<Diagnostic>& diagnostics) {
+  std::erase_if(diagnostics, [&](const Diagnostic& diagnostic) {
+    return diagnostic.severity == Severity::warning && !decide(flags, diagnostic.name);
+  });
+  for (Diagnostic& diagnostic : diagnostics) {
+    if (diagnostic.severity == Severity::warning) diagnostic.severity = *decide(flags, diagnostic.name);
+  }
+}
+
+std::string identity(const Diagnostic& diagnostic) {
+  const Place& place = diagnostic.place;
+  return concat(place.file, '\0', place.line, ':', place.column, ':', diagnostic.message);
+}
+
+void drop_repeats(std::vector<Diagnostic>& diagnostics) {
+  std::unordered_set<std::string> seen;
+  std::erase_if(diagnostics,
+                [&](const Diagnostic& diagnostic) { return !seen.insert(identity(diagnostic)).second; });
+}
+
+}  // namespace glyphcc

@@ -1,0 +1,141 @@
+#include "support/files.h"
+
+#include <algorithm>
+#include <tuple>
+
+#include <llvm/ADT/ScopeExit.h>
+#include <llvm/ADT/SmallString.h>
+#include <llvm/Support/Error.h>
+#include <llvm/Support/FileSystem.h>
+#include <llvm/Support/Path.h>
+#include <llvm/Support/Process.h>
+#include <llvm/Support/raw_ostream.h>
+
+#include "support/paths.h"
+
+namespace glyphcc {
+namespace {
+
+namespace fs = llvm::sys::fs;
+
+constexpr std::string_view unfinished_prefix = ".glyphcc-unfinished-";
+
+Error cannot(std::string_view verb, std::string_view path, std::error_code cause) {
+  const char* cure = "";
+  if (cause == std::errc::no_such_file_or_directory) {
+    cure = verb == "read" ? "; check the path" : "; create its folder first";
+  } else if (cause == std::errc::permission_denied || cause == std::errc::read_only_file_system) {
+    cure = "; change the permissions or choose another path";
+  }
+  return {concat("cannot ", verb, " '", path, "': ", cause.message(), cure)};
+}
+
+/// Writes and closes.
+std::error_code write_all(int file, std::string_view bytes) {
+  llvm::raw_fd_ostream stream(file, /*shouldClose=*/file > 2, /*unbuffered=*/true);
+  stream << bytes;
+  if (file > 2) stream.close();
+  const std::error_code failure = stream.error();
+  stream.clear_error();
+  return failure;
+}
+
+std::error_code replace(const std::string& path, std::string_view bytes,
+                        std::optional<unsigned> permissions) {
+  int file = -1;
+  std::string fresh;
+  std::error_code failure;
+  do {  // LLVM's own unique names would take a '%' in the folder's name for a wildcard.
+    fresh = join_path(parent_path(path), unfinished_prefix) + hex(llvm::sys::Process::GetRandomNumber(), 8);
+    failure = fs::openFileForWrite(fresh, file, fs::CD_CreateNew, fs::OF_None, permissions ? 0600 : 0666);
+  } while (failure == std::errc::file_exists);
+  if (failure) return failure;
+  if (permissions) std::ignore = fs::setPermissions(file, static_cast<fs::perms>(*permissions));
+  failure = write_all(file, bytes);
+  if (!failure) failure = fs::rename(fresh, path);
+  if (failure) std::ignore = fs::remove(fresh);
+  return failure;
+}
+
+}  // namespace
+
+Result<std::string> read_file(std::string_view path, uint64_t limit) {
+  int file = 0;
+  if (path != "-") {
+    if (const auto failure = fs::openFileForRead(path, file)) return cannot("read", path, failure);
+  }
+  const llvm::scope_exit close([&] {
+    if (path != "-") std::ignore = fs::closeFile(file);
+  });
+  const auto too_large = [&] {
+    return Error{
+        concat("'", path, "' is larger than ", limit, " bytes; raise the limit with --max-file-size"),
+        Status::source_error};
+  };
+  fs::file_status status;
+  if (const auto failure = fs::status(file, status)) return cannot("read", path, failure);
+  const uint64_t expected = fs::is_regular_file(status) ? status.getSize() : 0;
+  if (expected > limit) return too_large();
+
+  std::string bytes(expected + 1, '\0');
+  for (size_t size = 0;;) {
+    if (size == bytes.size()) bytes.resize(size + std::clamp<size_t>(size, 1 << 16, 1 << 22));
+    auto count = fs::readNativeFile(file, {bytes.data() + size, bytes.size() - size});
+    if (!count) return cannot("read", path, llvm::errorToErrorCode(count.takeError()));
+    size += *count;
+    if (size > limit) return too_large();
+    if (*count == 0) {
+      bytes.resize(size);
+      return bytes;
+    }
+  }
+}
+
+Result<> write_file(std::string_view path, std::string_view bytes, std::optional<unsigned> permissions) {
+  fs::file_status status;
+  std::error_code failure;
+  if (path == "-" || path == "/dev/stdout") {
+    failure = write_all(1, bytes);
+  } else if (fs::status(path, status)) {
+    failure = replace(std::string(path), bytes, permissions);
+  } else if (fs::is_regular_file(status)) {
+    failure = replace(real_path(path), bytes, permissions.value_or(status.permissions()));
+  } else {
+    int file = -1;
+    failure = fs::openFileForWrite(path, file, fs::CD_OpenExisting);
+    if (!failure) failure = write_all(file, bytes);
+  }
+  if (failure) return cannot("write", path, failure);
+  return {};
+}
+
+bool is_unfinished_file(std::string_view name) { return name.starts_with(unfinished_prefix); }
+
+Result<> create_folders(std::string_view path, unsigned permissions) {
+  if (path.empty()) return {};
+  auto failure = fs::create_directories(path, /*IgnoreExisting=*/true, static_cast<fs::perms>(permissions));
+  if (!failure && !is_folder(path)) failure = std::make_error_code(std::errc::not_a_directory);
+  if (failure) return cannot("create the folder", path, failure);
+  return {};
+}
+
+Result<ScratchFolder> ScratchFolder::create() {
+  llvm::SmallString<128> base;
+  llvm::sys::path::system_temp_directory(/*erasedOnReboot=*/true, base);
+  for (;;) {
+    std::string path =
+        concat(real_path(base.str()), "/glyphcc-", hex(llvm::sys::Process::GetRandomNumber(), 8));
+    const auto failure = fs::create_directory(path, /*IgnoreExisting=*/false, fs::owner_all);
+    if (!failure) return ScratchFolder(std::move(path));
+    if (failure != std::errc::file_exists) {
+      return Error{concat("cannot create a folder in '", std::string(base), "': ", failure.message(),
+                          "; set TMPDIR to one that can be written")};
+    }
+  }
+}
+
+ScratchFolder::~ScratchFolder() {
+  if (!path_.empty()) std::ignore = fs::remove_directories(path_);
+}
+
+}  // namespace glyphcc

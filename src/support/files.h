@@ -1,0 +1,46 @@
+#pragma once
+
+#include <cstdint>
+#include <limits>
+#include <optional>
+#include <string>
+#include <string_view>
+
+#include <glyphcc/result.h>
+
+namespace glyphcc {
+
+/// Reads a file, a pipe, or standard input for `-`. More than `limit` bytes is a `source_error`
+/// that names `--max-file-size`, found without reading them all.
+Result<std::string> read_file(std::string_view path, uint64_t limit = std::numeric_limits<uint64_t>::max());
+
+/// Writes a new file beside `path` and renames it, so that no reader sees half of it and a failure
+/// leaves the earlier one. A link is followed, a device or pipe is written to, and `-` is standard
+/// output. Without `permissions`, those of the earlier file are kept.
+Result<> write_file(std::string_view path, std::string_view bytes, std::optional<unsigned> permissions = {});
+
+/// Whether `name` is that of a new file which an interrupted `write_file` left behind.
+bool is_unfinished_file(std::string_view name);
+
+Result<> create_folders(std::string_view path, unsigned permissions = 0777);
+
+/// A folder that only its owner can enter, removed with all in it on destruction.
+class ScratchFolder {
+ public:
+  static Result<ScratchFolder> create();
+  ScratchFolder(ScratchFolder&& other) noexcept : path_(std::exchange(other.path_, {})) {}
+  ScratchFolder& operator=(ScratchFolder&& other) noexcept {
+    path_.swap(other.path_);
+    return *this;
+  }
+  ~ScratchFolder();
+
+  /// Absolute, and free of links.
+  [[nodiscard]] const std::string& path() const { return path_; }
+
+ private:
+  explicit ScratchFolder(std::string path) : path_(std::move(path)) {}
+  std::string path_;
+};
+
+}  // namespace glyphcc

@@ -1,0 +1,12 @@
+#include "support/hash.h"
+
+#include <llvm/ADT/StringExtras.h>
+#include <llvm/Support/BLAKE3.h>
+
+namespace glyphcc {
+
+std::string digest(std::string_view bytes) {
+  return llvm::toHex(llvm::BLAKE3::hash<20>(llvm::arrayRefFromStringRef(bytes)), /*LowerCase=*/true);
+}
+
+}  // namespace glyphcc

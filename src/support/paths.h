@@ -1,0 +1,47 @@
+#pragma once
+
+#include <string>
+#include <string_view>
+
+#include "support/strings.h"
+
+namespace glyphcc {
+
+/// `path` as seen from `folder`. An absolute `path` or an empty `folder` leaves it as it is.
+std::string join_path(std::string_view folder, std::string_view path);
+
+/// The folder part, which is empty for a bare file name.
+std::string parent_path(std::string_view path);
+std::string file_name(std::string_view path);
+
+/// The extension with its dot, or nothing.
+std::string extension(std::string_view path);
+
+/// An absolute path without `.` and `..`, formed without following links.
+std::string absolute_path(std::string_view path);
+
+/// The path with every link resolved, as far as it exists.
+std::string real_path(std::string_view path);
+
+/// The way from the folder `base` to `path`; both must be absolute.
+std::string relative_path(std::string_view path, std::string_view base);
+
+/// Whether `path` is `folder` or lies below it, going by their spelling.
+bool is_within(std::string_view path, std::string_view folder);
+
+bool is_file(std::string_view path);
+bool is_folder(std::string_view path);
+
+/// The names in a folder, sorted; none if it cannot be read.
+Strings list_folder(std::string_view folder);
+
+/// The program that a shell would run for `name`, or nothing.
+std::string find_program(std::string_view name);
+
+/// The running executable.
+std::string own_executable();
+
+/// An environment variable, or nothing.
+std::string environment(const char* name);
+
+}  // namespace glyphcc

@@ -1,0 +1,27 @@
+#pragma once
+
+#include <string>
+#include <string_view>
+#include <vector>
+
+#include <glyphcc/result.h>
+
+#include "text/source_map.h"
+
+namespace glyphcc {
+
+/// Whether ICU knows a charset of this name.
+Result<> validate_charset(std::string_view charset);
+
+/// A file's text as UTF-8 with LF line ends and no byte-order mark.
+///
+/// The encoding is the one that a mark names, else `charset`, else UTF-8. What does not decode is
+/// left in the text as bytes that are not UTF-8, since only the lexer can tell whether they matter.
+Result<std::string> decode(std::string bytes, std::string_view charset);
+
+/// Applies `replacements`, which refer to the decoded text, to the file's own bytes. Every other
+/// byte stays, and new text takes the file's encoding and its kind of line end.
+Result<std::string> edit_encoded(std::string_view bytes, std::string_view charset,
+                                 const std::vector<Replacement>& replacements);
+
+}  // namespace glyphcc

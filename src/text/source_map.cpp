@@ -1,0 +1,73 @@
+#include "text/source_map.h"
+
+#include <algorithm>
+#include <cassert>
+#include <tuple>
+
+namespace glyphcc {
+namespace {
+
+uint32_t raw(OutputOffset offset) { return static_cast<uint32_t>(offset); }
+
+}  // namespace
+
+SourceOffset Rewritten::to_source(OutputOffset offset) const {
+  const auto after = std::ranges::upper_bound(edits, offset, {}, &Edit::begin);
+  if (after == edits.begin()) return raw(offset);
+  const Edit& edit = after[-1];
+  return offset < edit.end ? edit.source.begin : edit.source.end + (raw(offset) - raw(edit.end));
+}
+
+OutputOffset Rewritten::to_output(SourceOffset offset) const {
+  const auto after =
+      std::ranges::upper_bound(edits, offset, {}, [](const Edit& e) { return e.source.begin; });
+  if (after == edits.begin()) return OutputOffset{offset};
+  const Edit& edit = after[-1];
+  return offset < edit.source.end ? edit.begin : OutputOffset{raw(edit.end) + (offset - edit.source.end)};
+}
+
+Rewriter::Rewriter(std::string_view source, bool keep_map, size_t expected_size)
+    : source_(source), keep_map_(keep_map) {
+  out_.text.reserve(std::max(expected_size, source.size()));
+}
+
+void Rewriter::replace(SourceRange range, std::string_view text) {
+  assert(cursor_ <= range.begin && range.begin <= range.end);
+  out_.text += source_.substr(cursor_, range.begin - cursor_);
+  const auto begin = static_cast<OutputOffset>(out_.text.size());
+  out_.text += text;
+  if (keep_map_) out_.edits.push_back({range, begin, static_cast<OutputOffset>(out_.text.size())});
+  cursor_ = range.end;
+}
+
+Rewritten Rewriter::finish() && {
+  out_.text += source_.substr(cursor_);
+  return std::move(out_);
+}
+
+Rewritten rewrite(std::string_view source, const Rewritten& base, const std::vector<Replacement>& more) {
+  struct Piece {
+    SourceRange range;
+    std::string_view text;
+    size_t rank;
+  };
+  std::vector<Piece> pieces;
+  pieces.reserve(more.size() + base.edits.size());
+  for (const Replacement& replacement : more)
+    pieces.push_back({replacement.range, replacement.text, pieces.size()});
+  for (const Rewritten::Edit& edit : base.edits) {
+    pieces.push_back(
+        {edit.source, {base.text.data() + raw(edit.begin), raw(edit.end) - raw(edit.begin)}, pieces.size()});
+  }
+  // An insertion overlaps nothing, so it goes before a replacement that starts at its place.
+  std::ranges::sort(pieces, {}, [](const Piece& piece) {
+    return std::tuple(piece.range.begin, piece.range.begin != piece.range.end, ~piece.range.end, piece.rank);
+  });
+  Rewriter rewriter(source, true, base.text.size());
+  for (const Piece& piece : pieces) {
+    if (piece.range.begin >= rewriter.cursor()) rewriter.replace(piece.range, piece.text);
+  }
+  return std::move(rewriter).finish();
+}
+
+}  // namespace glyphcc

@@ -1,0 +1,43 @@
+#pragma once
+
+#include <cstddef>
+#include <string>
+#include <string_view>
+
+namespace glyphcc {
+
+/// What `next_character` gives for a byte that is not UTF-8.
+constexpr char32_t undecodable = 0xFFFFFFFF;
+
+/// Reads the character at `at` and moves past it; past one byte, if it is `undecodable`.
+char32_t next_character(std::string_view text, size_t& at);
+void append_utf8(std::string& out, char32_t c);
+bool is_utf8(std::string_view text);
+
+/// The length in UTF-16 code units. An undecodable byte counts as one.
+size_t utf16_length(std::string_view text);
+
+/// C++23's identifier characters and the mathematical profile of UAX #31, as of Unicode 15.0.
+bool starts_name(char32_t c);
+bool continues_name(char32_t c);
+
+/// A space other than ASCII's, or a byte-order mark.
+bool is_odd_space(char32_t c);
+
+/// A control or a character that fonts draw as nothing.
+bool is_invisible(char32_t c);
+
+/// "U+2212 MINUS SIGN".
+std::string describe(char32_t c);
+
+std::string to_nfc(std::string_view text);
+std::string to_nfkc(std::string_view text);
+
+/// The terminal cells that a printable character takes: 0, 1 or 2.
+int display_width(char32_t c);
+
+/// Valid UTF-8 that cannot steer a terminal or reorder a line: controls and invisible characters
+/// become `<U+202E>`, undecodable bytes `<FF>`. Tabs and newlines stay if `keep_layout`.
+std::string printable(std::string_view text, bool keep_layout = false);
+
+}  // namespace glyphcc
