@@ -1,0 +1,38 @@
+#pragma once
+
+#include <string>
+#include <vector>
+
+#include "frontend/unit.h"
+
+namespace glyphcc {
+
+struct NamedText {
+  std::string name;
+  std::string text;
+};
+
+/// A unit as a compiler is given it: all in ASCII, and all in memory.
+///
+/// NVRTC matches a header's name against the exact text of a directive, from any includer and before
+/// the disk. So each header gets a name that nothing else has, and the directives are rewritten to
+/// match. A `#line` before its text gives the user's name back.
+struct Assembly {
+  /// One for each file of the unit. Line N of each is line N of its file.
+  std::vector<Rewritten> outputs;
+  Strings header_names;  ///< Likewise; the name under which other files include it.
+
+  std::vector<NamedText> headers;  ///< The user's, then aliases and stand-ins.
+  Strings macro_options;           ///< `-D` and `-U`.
+  Strings forced_includes;
+  Strings name_expressions;
+};
+
+struct AssemblyOptions {
+  bool expansions = true;          ///< Without them, macros are where the user wrote them.
+  std::string folder = "glyphcc";  ///< What the headers' names start with.
+};
+
+Assembly assemble(const Unit& unit, const Environment& environment, const AssemblyOptions& options = {});
+
+}  // namespace glyphcc

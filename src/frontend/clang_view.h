@@ -1,0 +1,53 @@
+#pragma once
+
+#include <deque>
+#include <memory>
+#include <optional>
+
+#include <clang/Basic/SourceLocation.h>
+#include <llvm/Support/VirtualFileSystem.h>
+
+#include "frontend/loader.h"
+
+namespace clang {
+class DiagnosticConsumer;
+class FrontendAction;
+class Preprocessor;
+class SourceManager;
+}  // namespace clang
+
+namespace glyphcc {
+
+/// The user's files as Clang is shown them: decoded, in the user's own spelling, and loaded on
+/// demand, so that Clang's header search finds what `Loader` would.
+class ClangView {
+ public:
+  explicit ClangView(Loader& loader, bool with_toolkit = true)
+      : loader_(loader), with_toolkit_(with_toolkit) {}
+
+  /// Runs `action` through libTooling on the main file. `arguments` are for `clang -cc1`.
+  void run(std::unique_ptr<clang::FrontendAction> action, Strings arguments,
+           clang::DiagnosticConsumer& diagnostics);
+
+  /// Replaces Clang's own macros by the command line's and the environment's, then `more`.
+  void set_predefines(clang::Preprocessor& preprocessor, std::string_view more = {}) const;
+
+  /// The index of the unit's file that `id` is an inclusion of.
+  [[nodiscard]] static std::optional<uint32_t> file_of(const clang::SourceManager& sources, clang::FileID id);
+
+  /// Where a file location is, if it is in one of the unit's files.
+  [[nodiscard]] std::optional<Position> position(const clang::SourceManager& sources,
+                                                 clang::SourceLocation where) const;
+
+  /// The text that Clang reads for a file.
+  const std::string& text(uint32_t file);
+
+  [[nodiscard]] Loader& loader() const { return loader_; }
+
+ private:
+  Loader& loader_;
+  bool with_toolkit_;
+  std::deque<std::optional<Rewritten>> texts_;
+};
+
+}  // namespace glyphcc

@@ -1,0 +1,327 @@
+#include "frontend/expansions.h"
+
+#include <algorithm>
+
+#include <clang/Basic/SourceManager.h>
+#include <clang/Lex/Preprocessor.h>
+
+#include "frontend/tokens.h"
+#include "support/paths.h"
+
+namespace glyphcc {
+namespace {
+
+namespace tok = clang::tok;
+
+bool is_string(const clang::Token& token) { return tok::isStringLiteral(token.getKind()); }
+
+bool is_quoted(const clang::Token& token) {
+  return is_string(token) ||
+         token.isOneOf(tok::char_constant, tok::wide_char_constant, tok::utf8_char_constant,
+                       tok::utf16_char_constant, tok::utf32_char_constant);
+}
+
+/// Whether the sanitized source would stringify to other text than this, which the original gave.
+bool differs_when_sanitized(const LiteralParts& made) {
+  return needs_rewriting(made) || contains(made.body, "\\\\u") || contains(made.body, "\\\\U") ||
+         contains(made.body, "\\\\N");
+}
+
+bool has_directive(std::string_view text) {
+  return std::ranges::any_of(split(text, '\n'),
+                             [](std::string_view line) { return trim(line).starts_with('#'); });
+}
+
+bool is_identity(const clang::MacroInfo& macro, const clang::IdentifierInfo* name) {
+  return macro.isObjectLike() && macro.getNumTokens() == 1 &&
+         macro.getReplacementToken(0).getIdentifierInfo() == name;
+}
+
+}  // namespace
+
+ExpansionWatcher::ExpansionWatcher(ClangView& view, clang::Preprocessor& preprocessor)
+    : view_(view),
+      files_(view.loader().files),
+      preprocessor_(preprocessor),
+      sources_(preprocessor.getSourceManager()) {}
+
+void ExpansionWatcher::macro(clang::SourceRange range, bool opaque) {
+  const clang::CharSourceRange outer = sources_.getExpansionRange(range);
+  if (!ClangView::file_of(sources_, sources_.getFileID(outer.getBegin()))) return;
+  const auto end = outer.getEnd().getLocWithOffset(static_cast<int>(
+      clang::Lexer::MeasureTokenLength(outer.getEnd(), sources_, preprocessor_.getLangOpts())));
+  if (invocations_.empty() || outer.getBegin() < invocations_.back().begin ||
+      invocations_.back().end <= outer.getBegin()) {
+    invocations_.push_back({outer.getBegin(), end});
+  }
+  invocations_.back().end = std::max(invocations_.back().end, end);
+  invocations_.back().opaque |= opaque;
+}
+
+void ExpansionWatcher::token(const clang::Token& token) {
+  if (token.is(tok::eof)) return flush();
+  const clang::SourceLocation where = sources_.getExpansionLoc(token.getLocation());
+  if (token.isAnnotation() || !ClangView::file_of(sources_, sources_.getFileID(where))) return;
+
+  Item item{token};
+  const auto covers = [&](const Invocation& one) { return one.begin <= where && where < one.end; };
+  if (token.getLocation().isMacroID()) {
+    item.invocation =
+        static_cast<int>(std::find_if(invocations_.rbegin(), invocations_.rend(), covers).base() -
+                         invocations_.begin()) -
+        1;
+  }
+  const bool same_invocation =
+      !window_.empty() && item.invocation >= 0 && window_.back().invocation == item.invocation;
+  if (!same_invocation && !(is_string(token) && !window_.empty() && is_string(window_.back().token))) {
+    flush();
+    invocations_.erase(invocations_.begin(),
+                       invocations_.begin() + (item.invocation < 0 ? 0 : item.invocation));
+    if (item.invocation > 0) item.invocation = 0;
+  }
+  constexpr size_t largest_expansion = 1 << 20;
+  if (window_.size() >= largest_expansion) {
+    if (item.invocation >= 0) invocations_[item.invocation].opaque = true;
+    flush();
+  }
+
+  if (token.is(tok::l_paren) && (++depth_, after_asm_)) asm_depth_ = depth_;
+  if (token.is(tok::r_paren) && depth_-- == asm_depth_) asm_depth_ = -1;
+  after_asm_ =
+      token.is(tok::kw_asm) || (after_asm_ && token.isOneOf(tok::kw_volatile, tok::kw_inline, tok::kw_goto));
+  if (depth_ == asm_depth_ && is_string(token)) item.use = LiteralUse::assembly;
+  window_.push_back(item);
+}
+
+void ExpansionWatcher::assign_uses() {
+  for (size_t begin = 0; begin < window_.size();) {
+    size_t end = begin + 1;
+    while (is_string(window_[begin].token) && end < window_.size() && is_string(window_[end].token)) ++end;
+    const std::span run = std::span(window_).subspan(begin, end - begin);
+    begin = end;
+    if (!is_quoted(run.front().token)) continue;
+    LiteralUse joined = run.front().use;
+    for (Item& item : run) {
+      item.use = split_literal(preprocessor_.getSpelling(item.token)).use();
+      if (item.use != LiteralUse::narrow) joined = item.use;
+    }
+    for (Item& item : run) {
+      if (item.use == LiteralUse::narrow) item.use = joined;
+    }
+  }
+}
+
+void ExpansionWatcher::flush() {
+  assign_uses();
+  for (size_t begin = 0, end = 0; begin < window_.size(); begin = end) {
+    while (end < window_.size() && window_[end].invocation == window_[begin].invocation) ++end;
+    study(std::span(window_).subspan(begin, end - begin));
+  }
+  window_.clear();
+}
+
+Literal* ExpansionWatcher::find_literal(Position position) const {
+  std::vector<Literal>& literals = files_[position.file].lexed.literals;
+  // Clang starts a token at the splices before it.
+  const std::string_view text = files_[position.file].text;
+  while (const size_t length = splice_length(text.substr(position.offset))) position.offset += length;
+  const auto found = std::ranges::lower_bound(literals, position.offset, {},
+                                              [](const Literal& one) { return one.range.begin; });
+  return found != literals.end() && found->range.begin == position.offset ? &*found : nullptr;
+}
+
+void ExpansionWatcher::study_literal(const Item& item, Expansion& expansion, std::optional<Position> begin) {
+  const clang::SourceLocation spelled = sources_.getSpellingLoc(item.token.getLocation());
+  if (const auto position = view_.position(sources_, spelled)) {
+    const Literal* literal = find_literal(*position);
+    if (!literal) return;
+    const Position key{position->file, literal->range.begin};
+    uses_[key].uses.insert(item.use);
+    if (item.use == literal->use || !is_string(item.token)) return;
+    uses_[key].outside_expansions |= item.invocation < 0;
+    expansion.literals.push_back(key);
+    return;
+  }
+  if (!sources_.isWrittenInScratchSpace(spelled) || !begin) return;
+  const std::string spelling = preprocessor_.getSpelling(item.token);
+  const LiteralParts parts = split_literal(spelling);
+  if (!differs_when_sanitized(parts) || item.use == LiteralUse::assembly) return;
+  const bool is_file_name =
+      narrow_value(parts) == sources_.getPresumedLoc(item.token.getLocation()).getFilename();
+  if (is_file_name && item.use == LiteralUse::narrow) return;
+
+  // A pasted token does not tell where its pieces were written, so they are found by their spelling.
+  const std::string_view piece = std::string_view(spelling).substr(
+      parts.prefix.size(), spelling.size() - parts.prefix.size() - parts.suffix.size());
+  std::vector<Position> origins;
+  if (!parts.prefix.empty() || !parts.suffix.empty()) {
+    const File& file = files_[begin->file];
+    auto literal = std::ranges::lower_bound(file.lexed.literals, expansion.range.begin, {},
+                                            [](const Literal& one) { return one.range.begin; });
+    for (; literal != file.lexed.literals.end() && literal->range.begin < expansion.range.end; ++literal) {
+      if (literal->range.in(file.text) == piece) origins.push_back({begin->file, literal->range.begin});
+    }
+    for (; indexed_files_ < files_.size(); ++indexed_files_) {
+      for (const Literal& one : files_[indexed_files_].lexed.literals) {
+        const Position at{static_cast<uint32_t>(indexed_files_), one.range.begin};
+        if (one.in_macro) in_macros_.emplace(one.range.in(files_[indexed_files_].text), at);
+      }
+    }
+    const auto [first, last] = in_macros_.equal_range(std::string(piece));
+    if (origins.empty())
+      std::transform(first, last, std::back_inserter(origins),
+                     [](const auto& entry) { return entry.second; });
+  }
+  if (origins.empty()) expansion.stringified = spelling;
+  expansion.pasted |= !origins.empty();
+  for (const Position& origin : origins) {
+    uses_[origin].uses.insert(parts.prefix.empty() ? item.use : LiteralUse::unknown);
+    expansion.literals.push_back(origin);
+  }
+}
+
+void ExpansionWatcher::study(std::span<const Item> items) {
+  if (std::ranges::none_of(items, [](const Item& item) { return is_quoted(item.token); })) return;
+  Expansion expansion;
+  std::optional<Position> begin;
+  if (items.front().invocation >= 0) {
+    const Invocation& invocation = invocations_[items.front().invocation];
+    begin = view_.position(sources_, invocation.begin);
+    const auto end = view_.position(sources_, invocation.end);
+    expansion.faithful = !invocation.opaque && end && end->file == begin->file;
+    expansion.range = {begin->offset, expansion.faithful ? end->offset : begin->offset + 1};
+    if (end && end->file == begin->file) expansion.range.end = end->offset;
+  }
+  for (const Item& item : items) {
+    if (is_quoted(item.token)) study_literal(item, expansion, begin);
+  }
+  if (!begin || (expansion.stringified.empty() && expansion.literals.empty())) return;
+
+  expansion.faithful = expansion.faithful && !has_directive(expansion.range.in(files_[begin->file].text));
+  expansion.text = spell(items, expansion.faithful);
+  const auto [entry, is_new] = expansions_.try_emplace(*begin, expansion);
+  Expansion& known = entry->second;
+  ++known.count;
+  if (is_new) return;
+  known.faithful =
+      known.faithful && expansion.faithful && known.text == expansion.text && known.range == expansion.range;
+  extend(known.literals, expansion.literals);
+  if (known.stringified.empty()) known.stringified = expansion.stringified;
+}
+
+std::string ExpansionWatcher::spell(const Item& item) const {
+  const std::string spelling = preprocessor_.getSpelling(item.token);
+  const Dialect dialect{.style = view_.loader().request().flags.style};
+  const auto ascii = [&](std::string_view text) {
+    return is_clean(text) ? std::string(text) : normalize(std::string(text), dialect).output.text;
+  };
+  if (!is_quoted(item.token)) return ascii(spelling);
+  const LiteralParts parts = split_literal(spelling);
+  if (!needs_rewriting(parts) && !contains(parts.body, "\n")) {
+    return spelling.substr(0, spelling.size() - parts.suffix.size()) + ascii(parts.suffix);
+  }
+  const bool narrow_character = parts.quote == '\'' && item.use == LiteralUse::narrow;
+  return replace_all(rewrite_literal(parts, narrow_character ? LiteralUse::unknown : item.use), "\\\n", "") +
+         ascii(parts.suffix);
+}
+
+std::string ExpansionWatcher::spell(std::span<const Item> items, bool& faithful) const {
+  std::string text;
+  for (size_t i = 0; i < items.size(); ++i) {
+    const clang::Token& token = items[i].token;
+    const clang::IdentifierInfo* name = token.getIdentifierInfo();
+    // A macro that was left alone, because it named itself or came too late for its arguments, would
+    // be expanded when the compiler reads it here.
+    if (const clang::MacroInfo* macro = name ? preprocessor_.getMacroInfo(name) : nullptr) {
+      const bool may_be_called = i + 1 == items.size() || items[i + 1].token.is(tok::l_paren);
+      if (!is_identity(*macro, name) && (macro->isObjectLike() || may_be_called)) faithful = false;
+    }
+    // `<<<` is two tokens to Clang's C++, which must stay together.
+    const bool touches = i > 0 && !name && !token.isLiteral() && !items[i - 1].token.isLiteral() &&
+                         sources_.getSpellingLoc(items[i - 1].token.getLocation())
+                                 .getLocWithOffset(static_cast<int>(items[i - 1].token.getLength())) ==
+                             sources_.getSpellingLoc(token.getLocation());
+    text += concat(touches ? "" : " ", spell(items[i]));
+  }
+  return text + ' ';
+}
+
+void ExpansionWatcher::settle_literal(uint32_t index, const Literal& literal, bool widening_unseen) {
+  const Environment& environment = view_.loader().request().environment;
+  File& file = files_[index];
+  const Position position{index, literal.range.begin};
+  const Uses& seen = uses_[position];
+  const std::string spelling = Lexer(file.text, environment.trigraphs).literal_spelling(literal.range);
+  const LiteralParts parts = split_literal(spelling);
+  const auto report = [&](Check check, std::string message) {
+    file.lexed.findings.push_back({check, literal.range, std::move(message)});
+  };
+  if (parts.quote == '\'') {
+    if (seen.uses.contains(LiteralUse::narrow) || !parts.prefix.empty()) return;
+    std::erase_if(file.lexed.findings, [&](const Finding& one) {
+      return one.check == Check::character_too_large && one.range == literal.range &&
+             (file.is_live(one.range.begin) || widening_unseen);
+    });
+    return;
+  }
+  const bool in_doubt = widening_unseen && literal.exposed && literal.use == LiteralUse::narrow;
+  const bool as_assumed = seen.uses.empty() || seen.uses == std::set{literal.use};
+  if (as_assumed && !in_doubt) return;
+
+  LiteralUse use = seen.uses.size() == 1 && !in_doubt ? *seen.uses.begin() : LiteralUse::unknown;
+  if (environment.flags_unknown) {
+    // Other flags, or other files that include this one, may use it in other ways.
+    const bool all_seen = index == 0 && file.dead.empty() && !contains(extension(file.name), "h");
+    if (!all_seen && use != LiteralUse::assembly) use = LiteralUse::unknown;
+    if (use == LiteralUse::unknown && !(seen.uses == std::set{LiteralUse::unknown} && !in_doubt)) {
+      report(Check::escaped_literal,
+             "macros may make this literal wide, so it is written with universal character names; nvcc, GCC "
+             "and Clang "
+             "read those rightly, but NVRTC does so only through 'glyphcc compile'");
+    }
+  } else if (seen.uses.size() > 1) {
+    if (!unsettled_.contains(position) && !seen.outside_expansions) return;
+    report(Check::literal_encoding,
+           "macros use this literal with different prefixes, in a way that one ASCII spelling cannot serve; "
+           "write a "
+           "literal for each use");
+  }
+  file.respellings.push_back(
+      {literal.range, with_lines_of(literal.range.in(file.text), rewrite_literal(parts, use))});
+}
+
+void ExpansionWatcher::finish(const std::function<int(Position)>& live_count) {
+  const Environment& environment = view_.loader().request().environment;
+  for (const auto& [position, expansion] : expansions_) {
+    File& file = files_[position.file];
+    const bool conflicts =
+        std::ranges::any_of(expansion.literals, [&](Position one) { return uses_[one].uses.size() > 1; });
+    if (expansion.stringified.empty() && !conflicts) continue;
+    if (environment.may_expand && expansion.faithful && expansion.count == live_count(position)) {
+      file.expansions.push_back(
+          {expansion.range, with_lines_of(expansion.range.in(file.text), expansion.text)});
+      continue;
+    }
+    unsettled_.insert(expansion.literals.begin(), expansion.literals.end());
+    if (expansion.stringified.empty()) continue;
+    constexpr size_t longest_shown = 80;
+    file.lexed.findings.push_back(
+        {Check::mangled_text, expansion.range,
+         concat("this macro turns non-ASCII code into text",
+                expansion.stringified.size() <= longest_shown ? ", " + expansion.stringified : "",
+                ", which the program will have in its ASCII spelling",
+                environment.flags_unknown ? "; 'glyphcc compile' and 'glyphcc wrap' keep it" : "")});
+  }
+  bool widening_unseen = false;
+  for (const File& file : files_) {
+    widening_unseen |=
+        environment.flags_unknown &&
+        std::ranges::any_of(file.lexed.widenings, [&](SourceOffset at) { return !file.is_live(at); });
+  }
+  for (uint32_t index = 0; index < files_.size(); ++index) {
+    for (const Literal& literal : files_[index].lexed.literals)
+      settle_literal(index, literal, widening_unseen);
+  }
+}
+
+}  // namespace glyphcc

@@ -1,0 +1,85 @@
+// Keeps the meaning of the literals that macros stringify, join or give a prefix.
+//
+// The lexical pass spells each literal for the use that it can see. Watching the preprocessor's
+// output shows the uses that it could not. Where all of a literal's uses agree, it is respelled in
+// place. Otherwise, and for `#x`, the one invocation is replaced by its expansion. That is done only
+// where reading the expansion again must give the same tokens; elsewhere the user is told.
+#pragma once
+
+#include <map>
+#include <set>
+#include <vector>
+
+#include <clang/Lex/Token.h>
+
+#include "frontend/clang_view.h"
+
+namespace glyphcc {
+
+class ExpansionWatcher {
+ public:
+  ExpansionWatcher(ClangView& view, clang::Preprocessor& preprocessor);
+
+  /// Each token that the preprocessor gives, in order, up to and with the end of the file.
+  void token(const clang::Token& token);
+
+  /// A macro was expanded at `range`. It is `opaque` if expanding it had an effect besides its tokens.
+  void macro(clang::SourceRange range, bool opaque);
+
+  /// Writes the results into the loader's files. `live_count(position)` is the number of inclusions
+  /// of that file in which the position was not skipped.
+  void finish(const std::function<int(Position)>& live_count);
+
+ private:
+  /// The text that one macro invocation in a file takes up, with those that it runs on into.
+  struct Invocation {
+    clang::SourceLocation begin, end;  ///< `end` is just past it.
+    bool opaque = false;
+  };
+  struct Item {
+    clang::Token token;
+    int invocation = -1;
+    LiteralUse use = LiteralUse::narrow;
+  };
+  struct Expansion {
+    SourceRange range;
+    std::string text;
+    bool faithful = true;
+    int count = 0;
+    std::string stringified;         ///< A literal that `#` made, if any.
+    bool pasted = false;             ///< `##` gave a literal its prefix.
+    std::vector<Position> literals;  ///< Those used otherwise than the lexical pass assumed.
+  };
+  struct Uses {
+    std::set<LiteralUse> uses;
+    bool outside_expansions = false;
+  };
+
+  void flush();
+  void assign_uses();
+  void study(std::span<const Item> items);
+  void study_literal(const Item& item, Expansion& expansion, std::optional<Position> begin);
+  [[nodiscard]] std::string spell(std::span<const Item> items, bool& faithful) const;
+  [[nodiscard]] std::string spell(const Item& item) const;
+  [[nodiscard]] Literal* find_literal(Position position) const;
+  void settle_literal(uint32_t file, const Literal& literal, bool widening_unseen);
+
+  ClangView& view_;
+  std::deque<File>& files_;
+  clang::Preprocessor& preprocessor_;
+  const clang::SourceManager& sources_;
+
+  std::vector<Item> window_;  ///< Tokens since the last that ended every string and invocation.
+  std::vector<Invocation> invocations_;
+  int depth_ = 0;
+  int asm_depth_ = -1;
+  bool after_asm_ = false;
+
+  std::map<Position, Expansion> expansions_;
+  std::map<Position, Uses> uses_;
+  std::set<Position> unsettled_;                    ///< Literals in an expansion that could not be replaced.
+  std::multimap<std::string, Position> in_macros_;  ///< Literals in macros' bodies, by spelling.
+  size_t indexed_files_ = 0;
+};
+
+}  // namespace glyphcc

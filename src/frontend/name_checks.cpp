@@ -1,0 +1,157 @@
+#include "frontend/name_checks.h"
+
+#include <algorithm>
+#include <array>
+#include <unordered_map>
+#include <unordered_set>
+
+#include "text/lookalikes.h"
+#include "text/unicode.h"
+
+namespace glyphcc {
+namespace {
+
+struct Use {
+  std::string spelling;
+  uint32_t file = 0;
+  SourceRange range;
+};
+
+/// A header's text comes before what follows its `#include`, which is nearly all of its includer.
+bool comes_before(const Use& first, const Use& second) {
+  return first.file != second.file ? first.file > second.file : first.range.begin < second.range.begin;
+}
+
+/// The first live use in each file of each name that is not ASCII or looks mangled.
+std::vector<Use> live_names(const Unit& unit) {
+  std::vector<Use> uses;
+  for (uint32_t index = 0; index < unit.files.size(); ++index) {
+    const File& file = unit.files[index];
+    std::unordered_set<std::string> first_is_dead;
+    for (const Name& name : file.lexed.names) {
+      if (file.is_live(name.first.begin)) {
+        uses.push_back({name.spelling, index, name.first});
+      } else {
+        first_is_dead.insert(name.spelling);
+      }
+    }
+    if (first_is_dead.empty()) continue;
+    for_each_name(file.text, [&](std::string_view written, SourceRange range) {
+      if (!file.is_live(range.begin)) return;
+      std::string spelling = to_nfc(written);
+      if (contains(written, "\\")) {
+        for (Name& name : normalize(spelling, {}).names) spelling = std::move(name.spelling);
+      }
+      if (first_is_dead.erase(spelling) != 0) uses.push_back({spelling, index, range});
+    });
+  }
+  return uses;
+}
+
+void report(Unit& unit, Check check, const Use& earlier, const Use& later, std::string message) {
+  unit.files[later.file].lexed.findings.push_back({.check = check,
+                                                   .range = later.range,
+                                                   .message = std::move(message),
+                                                   .reach = Reach::maybe,
+                                                   .note = concat("'", earlier.spelling, "' is here"),
+                                                   .note_file = earlier.file,
+                                                   .note_range = earlier.range});
+}
+
+/// Uses by some key, each spelling once.
+class Groups {
+ public:
+  void add(const std::string& key, const Use& use) {
+    if (seen_.insert(use.spelling).second) groups_[key].push_back(use);
+  }
+  [[nodiscard]] bool has(const std::string& key) const { return groups_.contains(key); }
+
+  /// Calls `judge(earlier, later)` for each later use of a group until it returns true.
+  template <class Judge>
+  void for_each_pair(Judge judge) {
+    constexpr size_t most_rivals = 16;
+    for (auto& [key, uses] : groups_) {
+      std::ranges::sort(uses, comes_before);
+      for (size_t later = 1; later < uses.size(); ++later) {
+        for (size_t earlier = 0;
+             earlier < std::min(later, most_rivals) && !judge(uses[earlier], uses[later]);)
+          ++earlier;
+      }
+    }
+  }
+
+ private:
+  std::unordered_set<std::string> seen_;
+  std::unordered_map<std::string, std::vector<Use>> groups_;
+};
+
+void check_collisions(Unit& unit, const std::vector<Use>& uses) {
+  if (std::ranges::none_of(uses, [](const Use& use) { return looks_mangled(use.spelling); })) return;
+  Groups groups;
+  for (const Use& use : uses) groups.add(escape_name(use.spelling), use);
+  groups.for_each_pair([&](const Use& earlier, const Use& later) {
+    report(unit, Check::mangled_collision, earlier, later,
+           concat("'", later.spelling, "' and '", earlier.spelling,
+                  "' would become one name in ASCII; rename one of them"));
+    return true;
+  });
+}
+
+/// "U+0430 CYRILLIC SMALL LETTER A where that has U+0061 LATIN SMALL LETTER A".
+std::string difference(std::string_view name, std::string_view other) {
+  size_t at = 0;
+  size_t other_at = 0;
+  while (at < name.size() && other_at < other.size()) {
+    const char32_t c = next_character(name, at);
+    const char32_t other_c = next_character(other, other_at);
+    if (c != other_c) return concat(describe(c), " where that has ", describe(other_c));
+  }
+  return at < name.size() ? describe(next_character(name, at)) + " more"
+                          : "no " + describe(next_character(other, other_at));
+}
+
+void add_ascii_rivals(const Unit& unit, Groups& groups) {
+  std::array<std::string, 128> shapes;
+  for (char c = '$'; c <= 'z'; ++c) shapes[c] = skeleton({&c, 1});
+  std::string shape;
+  for (uint32_t index = 0; index < unit.files.size(); ++index) {
+    const File& file = unit.files[index];
+    for_each_name(file.text, [&](std::string_view name, SourceRange range) {
+      if (!is_ascii(name)) return;
+      shape.clear();
+      for (const char c : name) shape += shapes[c];
+      if (groups.has(shape) && file.is_live(range.begin))
+        groups.add(shape, {std::string(name), index, range});
+    });
+  }
+}
+
+void check_confusables(Unit& unit, const std::vector<Use>& uses) {
+  Groups groups;
+  bool may_look_ascii = false;
+  for (const Use& use : uses) {
+    if (is_ascii(use.spelling)) continue;
+    const std::string shape = skeleton(use.spelling);
+    may_look_ascii = may_look_ascii || (is_ascii(shape) && mixes_scripts(use.spelling));
+    groups.add(shape, use);
+  }
+  if (may_look_ascii) add_ascii_rivals(unit, groups);
+  groups.for_each_pair([&](const Use& earlier, const Use& later) {
+    if (!is_confusing_pair(earlier.spelling, later.spelling)) return false;
+    report(unit, Check::confusable, earlier, later,
+           concat("'", later.spelling, "' looks like '", earlier.spelling, "' but is another name: it has ",
+                  difference(later.spelling, earlier.spelling)));
+    return true;
+  });
+}
+
+}  // namespace
+
+void check_names(Unit& unit, Style style) {
+  if (unit.names.characters.empty()) return;
+  const std::vector<Use> uses = live_names(unit);
+  if (style == Style::mangled) check_collisions(unit, uses);
+  check_confusables(unit, uses);
+}
+
+}  // namespace glyphcc

@@ -1,0 +1,456 @@
+// Walks a file's tokens, and works out each one's context: its directive, its branch, and for a
+// literal what it is joined to. `TokenRewriter` does the rewriting.
+#include "frontend/normalize.h"
+
+#include <algorithm>
+
+#include <llvm/ADT/StringSet.h>
+
+#include "frontend/token_rewriter.h"
+
+namespace glyphcc {
+namespace {
+
+using Kind = Token::Kind;
+
+bool is_one_of(std::string_view word, std::initializer_list<std::string_view> words) {
+  return std::ranges::find(words, word) != words.end();
+}
+
+bool looks_like_macro(std::string_view word) {
+  return word.size() > 1 &&
+         std::ranges::none_of(word, [](char c) { return (c >= 'a' && c <= 'z') || !is_ascii(c); });
+}
+
+class Normalizer {
+ public:
+  Normalizer(const std::string& text, const Dialect& dialect)
+      : text_(text),
+        dialect_(dialect),
+        has_nul_(text.find('\0') != std::string::npos),
+        lexer_(text, dialect.trigraphs),
+        out_(text, dialect, lexer_, result_) {}
+
+  Normalized run() && {
+    for (Token token = lexer_.next(); !out_.stopped(); token = lexer_.next()) {
+      if (token.starts_line || token.kind == Kind::end) start_line(token);
+      if (token.kind == Kind::end) break;
+      if (token.kind == Kind::string || (token.kind == Kind::comment && !run_.empty())) {
+        add_to_run(token);
+      } else {
+        flush_run(token);
+        if (!out_.stopped()) visit(token);
+      }
+    }
+    if (!out_.stopped()) flush_run({});
+    close_gap(text_.size());
+    result_.output = std::move(out_).finish();
+    return std::move(result_);
+  }
+
+ private:
+  enum class Directive { none, unnamed, define, include, condition, pragma, line, prose, other };
+
+  struct Conditional {
+    Reach outer;
+    bool taken = false;  ///< An earlier branch is certainly the one.
+    bool maybe_taken = false;
+    uint32_t depth;
+  };
+
+  /// An open parenthesis that tells what the literals within it are.
+  struct Call {
+    uint32_t depth = 0;
+    LiteralUse use = LiteralUse::narrow;
+  };
+
+  std::string_view spell(const Token& token) {
+    if (!token.spliced) return token.range.in(text_);
+    return scratch_ = token.kind == Kind::string ? lexer_.literal_spelling(token.range)
+                                                 : lexer_.cleaned(token.range);
+  }
+
+  void close_gap(SourceOffset until) {
+    if (has_nul_ && seen_ < until && !out_.stopped()) out_.gap({seen_, until});
+  }
+
+  void visit(const Token& token) {
+    close_gap(token.range.begin);
+    if (out_.stopped()) return;
+    seen_ = token.range.end;
+    if (token.kind == Kind::comment) return comment(token);
+    if (directive_ == Directive::prose) return out_.prose(token.range);
+    if (header_name(token)) return;
+    switch (token.kind) {
+      case Kind::word:
+      case Kind::number:
+      case Kind::unknown:
+        if (!out_.word(token)) return;
+        seen_ = std::max(seen_, out_.cursor());
+        break;
+      case Kind::character: out_.literal(token, use_of(token), literal_facts(false)); break;
+      case Kind::open: open(token); break;
+      case Kind::close: close(); break;
+      case Kind::paste:
+        result_.traits.pastes = true;
+        if (is_one_of(previous_.range.in(text_), {"L", "u", "U", "u8"}))
+          result_.widenings.push_back(token.range.begin);
+        break;
+      default: break;
+    }
+    if (token.kind == Kind::hash && line_is_empty_) {
+      directive_ = Directive::unnamed;
+      outer_depth_ = depth_;
+      position_ = 0;
+    } else if (directive_ != Directive::none) {
+      in_directive(token);
+    }
+    if (token.kind == Kind::word) after_word(token);
+    line_is_empty_ = false;
+    before_previous_ = std::exchange(previous_, token);
+  }
+
+  // Directives
+
+  void start_line(const Token& token) {
+    line_is_empty_ = true;
+    if (directive_ == Directive::none) return;
+    flush_run({});
+    depth_ = outer_depth_;
+    if (call_.depth > depth_) call_ = {};
+    if (directive_ == Directive::condition) enter_branch();
+    if (directive_ == Directive::line) {
+      const size_t end = text_.find('\n', seen_);
+      result_.line_directives.back().next_line = end == std::string::npos ? token.range.end : end + 1;
+    }
+    directive_ = Directive::none;
+    previous_ = {};
+  }
+
+  void in_directive(const Token& token) {
+    if (directive_ == Directive::unnamed) return name_directive(token);
+    ++position_;
+    const bool first = position_ == 1;
+    if (directive_ == Directive::condition) {
+      condition_ =
+          first && token.kind == Kind::number && is_one_of(spell(token), {"0", "1"}) ? spell(token)[0] : '?';
+    } else if (directive_ == Directive::define) {
+      if (first) defined_.insert(spell(token));
+      if (token.kind == Kind::hash) result_.traits.stringifies = true;
+    } else if (directive_ == Directive::include && first) {
+      result_.traits.computed_include |= out_.reach != Reach::never;
+      result_.includes.push_back({include_kind(), token.range, keyword_.range, {}, false, out_.reach, true});
+    } else if (directive_ == Directive::include && result_.includes.back().computed) {
+      result_.includes.back().range.end = token.range.end;
+    } else if (directive_ == Directive::line && first) {
+      result_.line_directives.back().number = to_number(spell(token)).value_or(0);
+    } else if (directive_ == Directive::pragma && first) {
+      result_.traits.pragma_once |= spell(token) == "once";
+      if (is_one_of(spell(token), {"region", "endregion", "mark"})) directive_ = Directive::prose;
+    }
+  }
+
+  void name_directive(const Token& token) {
+    const std::string_view name = spell(token);
+    keyword_ = token;
+    directive_ = Directive::other;
+    if (name == "define") directive_ = Directive::define;
+    if (name == "pragma") directive_ = Directive::pragma;
+    if (is_one_of(name, {"include", "include_next"})) directive_ = Directive::include;
+    if (is_one_of(name, {"error", "warning"})) directive_ = Directive::prose;
+    if (name == "line" || token.kind == Kind::number) {
+      directive_ = Directive::line;
+      position_ = token.kind == Kind::number ? 1 : 0;
+      result_.line_directives.push_back(
+          {.next_line = token.range.end, .number = to_number(name).value_or(0)});
+    }
+    if (name.starts_with("if")) {
+      conditionals_.push_back({.outer = out_.reach, .depth = depth_});
+    } else if (conditionals_.empty() || !(name.starts_with("elif") || name == "else" || name == "endif")) {
+      return;
+    }
+    const Conditional& current = conditionals_.back();
+    out_.reach = current.taken ? Reach::never : current.outer;
+    if (name == "endif") {
+      out_.reach = current.outer;
+      conditionals_.pop_back();
+      return;
+    }
+    outer_depth_ = current.depth;  // Each branch may open the same bracket.
+    directive_ = Directive::condition;
+    condition_ = name == "else" ? '1' : '?';
+  }
+
+  void enter_branch() {
+    Conditional& current = conditionals_.back();
+    const bool certain = condition_ == '1' && !current.maybe_taken;
+    const Reach own = current.taken || condition_ == '0' ? Reach::never
+                      : certain                          ? Reach::always
+                                                         : Reach::maybe;
+    out_.reach = std::max(current.outer, own);
+    current.taken |= condition_ == '1';
+    current.maybe_taken |= condition_ == '?';
+  }
+
+  Include::Kind include_kind() {
+    return spell(keyword_) == "include" ? Include::Kind::include : Include::Kind::include_next;
+  }
+
+  /// Reads `"name"` or `<name>` at `token` if a header's name is due: neither is a literal there.
+  bool header_name(const Token& token) {
+    if (directive_ == Directive::none) return false;
+    const std::string_view test = before_previous_.range.in(text_);
+    const bool is_test =
+        previous_.kind == Kind::open && is_one_of(test, {"__has_include", "__has_include_next"});
+    if (!is_test && !(directive_ == Directive::include && position_ == 0)) return false;
+    const char opening = text_[token.range.begin];
+    Include include{.angled = opening == '<', .reach = out_.reach};
+    SourceOffset at = token.range.begin + 1;
+    bool closed = false;
+    while ((opening == '<' || opening == '"') && at < text_.size() && text_[at] != '\n' && !closed) {
+      const char c = lexer_.read(at);
+      closed = c == (include.angled ? '>' : '"');
+      if (!closed) include.name += c;
+    }
+    if (!closed || at > text_.size() || include.name.find_first_of({"\0\x1A\n", 3}) != std::string::npos) {
+      result_.traits.computed_include |= is_test && out_.reach != Reach::never;
+      return false;
+    }
+    include.range = {token.range.begin, at};
+    if (!is_test) {
+      include.directive = keyword_.range;
+      include.kind = include_kind();
+    } else {
+      include.kind = test == "__has_include" ? Include::Kind::has_include : Include::Kind::has_include_next;
+      const size_t closing = text_.find_first_not_of(" \t", at);
+      closed = closing != std::string::npos && text_[closing] == ')';
+      include.range = {before_previous_.range.begin, static_cast<SourceOffset>(closing + 1)};
+    }
+    if (closed) result_.includes.push_back(std::move(include));
+    result_.traits.computed_include |= !closed;
+    lexer_.seek(seen_ = at);
+    ++position_;
+    previous_ = {};
+    return true;
+  }
+
+  void line_file(const Token& token) {
+    const LiteralParts parts = split_literal(spell(token));
+    result_.line_directives.back().file = narrow_value(parts);
+    for (size_t at = parts.body.find('\\'); at < parts.body.size() && !parts.raw;
+         at = parts.body.find('\\', at + 2)) {
+      const std::string_view escape = parts.body.substr(at);
+      char32_t c = 0;
+      const bool digit_follows =
+          escape.size() > 2 && std::isxdigit(static_cast<unsigned char>(escape[2])) != 0;
+      if (contains("abfnrtv01234567\\\"'?", escape.substr(1, 1)) || read_ucn(escape, c) != 0 ||
+          (escape.starts_with("\\x") && digit_follows)) {
+        continue;
+      }
+      const SourceOffset place = token.range.begin + (token.spliced ? 0 : at + 1);
+      const std::string written(token.range.in(text_));
+      out_.report({Check::line_path,
+                   {place, place + 2},
+                   concat("'", escape.substr(0, is_ascii(escape[1]) ? 2 : 1),
+                          "' in this path is read as an escape sequence; double each backslash, or use '/'"),
+                   {},
+                   {{token.range, replace_all(written, "\\", "\\\\")}}});
+      return;
+    }
+  }
+
+  // Code
+
+  void comment(const Token& token) {
+    constexpr std::string_view marker = "glyphcc-ignore(";
+    const std::string_view text = token.range.in(text_);
+    if (const size_t at = text.find(marker); at != std::string_view::npos) {
+      const std::string_view list = text.substr(at + marker.size());
+      const auto line_end = [&](size_t from) { return std::min(text_.find('\n', from), text_.size()); };
+      size_t end = line_end(token.range.end);
+      if (line_is_empty_ &&
+          trim(std::string_view(text_).substr(token.range.end, end - token.range.end)).empty()) {
+        end = line_end(end + 1);
+      }
+      const SourceRange lines{static_cast<SourceOffset>(text_.rfind('\n', token.range.begin) + 1),
+                              static_cast<SourceOffset>(end + 1)};
+      for (const std::string_view name : split(list.substr(0, list.find(')')), ',')) {
+        result_.ignores.push_back({lines, std::string(trim(name))});
+      }
+    }
+    out_.comment(token);
+  }
+
+  void after_word(const Token& token) {
+    const std::string_view word = token.range.in(text_);
+    if (!is_ascii(word.front())) return;
+    if (word.size() <= 7 && is_one_of(word, {"asm", "__asm", "__asm__"})) {
+      result_.traits.assembly = true;
+      after_asm_ = token.range.end;
+    } else if (after_asm_ == previous_.range.end &&
+               is_one_of(word, {"volatile", "__volatile__", "__volatile", "inline", "goto"})) {
+      after_asm_ = token.range.end;
+    } else if (word.size() <= 2 && previous_.kind == Kind::open && is_one_of(word, {"L", "u", "U", "u8"}) &&
+               looks_like_macro(before_previous_.range.in(text_))) {
+      result_.widenings.push_back(token.range.begin);
+    }
+  }
+
+  void open(const Token& token) {
+    if (++depth_ == dialect_.limits.bracket_depth + 1) {
+      out_.stop({Check::bracket_depth, token.range,
+                 concat("brackets are nested more than ", dialect_.limits.bracket_depth,
+                        " deep; raise the limit with --max-bracket-depth")});
+    }
+    if (previous_.kind != Kind::word || text_[token.range.begin] != '(') return;
+    const std::string_view callee = previous_.range.in(text_);
+    if (previous_.range.end == after_asm_) {
+      call_ = {depth_, LiteralUse::assembly};
+    } else if (callee == "_Pragma") {
+      call_ = {depth_, LiteralUse::pragma};
+    } else if (directive_ == Directive::pragma && is_one_of(callee, {"push_macro", "pop_macro"})) {
+      call_ = {depth_, LiteralUse::name};
+    } else if (callee == "assert") {
+      result_.traits.stringifies = true;
+    } else if (looks_like_macro(callee)) {
+      result_.traits.calls_unknown_macro |= !defined_.contains(callee);
+      if (macro_depth_ == 0) macro_depth_ = depth_;
+      // Windows' headers, which are out of sight here, make these wide or narrow by a flag.
+      if (is_one_of(callee, {"_T", "__T", "TEXT", "_TEXT", "__TEXT"}) && !defined_.contains(callee)) {
+        call_ = {depth_, LiteralUse::unknown};
+      }
+    }
+  }
+
+  void close() {
+    if (depth_ == call_.depth) call_ = {};
+    if (depth_ <= macro_depth_) macro_depth_ = 0;
+    if (depth_ > 0) --depth_;
+  }
+
+  // Literals. Adjacent strings are one literal, so they wait here until the run ends.
+
+  LiteralUse use_of(const Token& token) {
+    const LiteralUse own = split_literal(spell(token)).use();
+    result_.traits.wide_literal |= own != LiteralUse::narrow;
+    const bool applies =
+        depth_ == call_.depth && (token.kind == Kind::string || call_.use == LiteralUse::unknown);
+    return applies && (own == LiteralUse::narrow || call_.use == LiteralUse::pragma) ? call_.use : own;
+  }
+
+  [[nodiscard]] Literal literal_facts(bool beside_name) const {
+    const bool in_macro = directive_ == Directive::define;
+    return {.in_macro = in_macro, .exposed = in_macro || beside_name || macro_depth_ != 0};
+  }
+
+  void add_to_run(const Token& token) {
+    const bool is_header = (directive_ == Directive::include && position_ == 0) ||
+                           before_previous_.range.in(text_).starts_with("__has_include");
+    if (run_.empty() && (is_header || directive_ == Directive::prose)) {
+      close_gap(token.range.begin);
+      seen_ = token.range.end;
+      if (directive_ == Directive::prose) return out_.prose(token.range);
+      if (header_name(token)) return;
+      seen_ = token.range.begin;
+    }
+    if (token.kind == Kind::string) line_is_empty_ = false;
+    run_.push_back(token);
+  }
+
+  void flush_run(const Token& next) {
+    if (run_.empty()) return;
+    LiteralUse use = LiteralUse::narrow;
+    for (const Token& token : run_) {
+      if (token.kind == Kind::string && use == LiteralUse::narrow) use = use_of(token);
+    }
+    const bool beside_name = previous_.kind == Kind::word || previous_.kind == Kind::close ||
+                             next.kind == Kind::word || next.kind == Kind::hash;
+    const Literal facts = literal_facts(beside_name);
+    if (use != LiteralUse::narrow && use <= LiteralUse::wide && facts.exposed) {
+      result_.widenings.push_back(run_.front().range.begin);
+    }
+    for (const Token& token : run_) {
+      close_gap(token.range.begin);
+      if (out_.stopped()) break;
+      seen_ = token.range.end;
+      if (token.kind == Kind::comment) {
+        comment(token);
+        continue;
+      }
+      const LiteralUse own = use_of(token);
+      if (directive_ == Directive::line && position_ == 1) line_file(token);
+      out_.literal(token, own == LiteralUse::narrow ? use : own, facts);
+      if (directive_ != Directive::none) in_directive(token);
+      before_previous_ = std::exchange(previous_, token);
+    }
+    run_.clear();
+  }
+
+  const std::string& text_;
+  const Dialect& dialect_;
+  const bool has_nul_;
+  Normalized result_;
+  Lexer lexer_;
+  TokenRewriter out_;
+  std::string scratch_;
+
+  SourceOffset seen_ = 0;  ///< The end of the last token that was handled.
+  Token previous_, before_previous_;
+  bool line_is_empty_ = true;
+
+  Directive directive_ = Directive::none;
+  Token keyword_;
+  uint32_t position_ = 0;  ///< Tokens since the directive's name.
+  char condition_ = '?';   ///< '0' or '1' if that is the whole condition.
+  std::vector<Conditional> conditionals_;
+  llvm::StringSet<> defined_;
+
+  uint32_t depth_ = 0;
+  uint32_t outer_depth_ = 0;  ///< The depth to go back to after the directive.
+  uint32_t macro_depth_ = 0;
+  SourceOffset after_asm_ = UINT32_MAX;
+  Call call_;
+  std::vector<Token> run_;
+};
+
+}  // namespace
+
+Normalized normalize(const std::string& text, const Dialect& dialect) {
+  return Normalizer(text, dialect).run();
+}
+
+bool is_clean(std::string_view bytes) {
+  // Blocks with no early exit are what the compiler vectorizes.
+  constexpr size_t block = 4096;
+  for (size_t begin = 0; begin < bytes.size(); begin += block) {
+    const size_t end = std::min(begin + block, bytes.size());
+    uint8_t odd = 0;
+    for (size_t i = begin; i < end; ++i) {
+      const auto c = static_cast<int8_t>(bytes[i]);
+      odd |= static_cast<uint8_t>(c <= 0) | static_cast<uint8_t>(c == '\r') | static_cast<uint8_t>(c == 0x1A);
+    }
+    if (odd != 0) return false;
+  }
+  for (size_t at = bytes.find('\\'); at != std::string_view::npos; at = bytes.find('\\', at + 1)) {
+    // Splices may come between a backslash and its letter, or within what follows.
+    std::string next;
+    for (size_t i = at;
+         i < bytes.size() && next.size() < 128 && (next.size() < 2 || contains("uUN", next.substr(1, 1)));) {
+      const size_t splice = i == at ? 0 : splice_length(bytes.substr(i));
+      if (splice == 0) next += bytes[i];
+      i += std::max<size_t>(splice, 1);
+    }
+    if (char32_t c = 0; read_ucn(next, c) != 0) return false;
+  }
+  return true;
+}
+
+void for_each_name(const std::string& text, const std::function<void(std::string_view, SourceRange)>& visit) {
+  Lexer lexer(text, /*trigraphs=*/false);
+  for (Token token = lexer.next(); token.kind != Kind::end; token = lexer.next()) {
+    if (token.kind == Kind::word)
+      visit(token.spliced ? lexer.cleaned(token.range) : token.range.in(text), token.range);
+  }
+}
+
+}  // namespace glyphcc

@@ -1,0 +1,232 @@
+// Runs Clang's preprocessor over a unit, to learn what a lexer cannot.
+#include <algorithm>
+#include <map>
+
+#include <clang/Basic/Diagnostic.h>
+#include <clang/Frontend/CompilerInstance.h>
+#include <clang/Frontend/FrontendAction.h>
+#include <clang/Lex/Preprocessor.h>
+
+#include "frontend/expansions.h"
+#include "frontend/unit.h"
+
+namespace glyphcc {
+namespace {
+
+/// Which parts of one file were skipped, over all its inclusions.
+struct Coverage {
+  int inclusions = 0;
+  std::map<SourceOffset, int> skips;  ///< Changes in the number of inclusions that skip; then the totals.
+
+  void add_up() {
+    int total = 0;
+    for (auto& [offset, change] : skips) change = total += change;
+  }
+  [[nodiscard]] int live_count(SourceOffset offset) const {
+    const auto after = skips.upper_bound(offset);
+    return inclusions - (after == skips.begin() ? 0 : std::prev(after)->second);
+  }
+  [[nodiscard]] std::vector<SourceRange> dead() const {
+    if (inclusions == 0) return {{0, UINT32_MAX}};
+    std::vector<SourceRange> ranges;
+    for (auto step = skips.begin(); step != skips.end(); ++step) {
+      if (step->second == inclusions) ranges.push_back({step->first, std::next(step)->first});
+    }
+    return ranges;
+  }
+};
+
+class Observer : public clang::PPCallbacks {
+ public:
+  Observer(ClangView& view, clang::Preprocessor& preprocessor)
+      : watcher(view, preprocessor),
+        view_(view),
+        loader_(view.loader()),
+        preprocessor_(preprocessor),
+        sources_(preprocessor.getSourceManager()) {}
+
+  void LexedFileChanged(clang::FileID id, LexedFileChangeReason reason,
+                        clang::SrcMgr::CharacteristicKind /*kind*/, clang::FileID /*previous*/,
+                        clang::SourceLocation /*where*/) override {
+    if (reason != LexedFileChangeReason::EnterFile) return;
+    if (const auto index = ClangView::file_of(sources_, id)) {
+      File& file = loader_.files[*index];
+      if (coverage(*index).inclusions++ != 0 || *index == 0) return;
+      if (const auto parent =
+              view_.position(sources_, sources_.getExpansionLoc(sources_.getIncludeLoc(id)))) {
+        file.parent = static_cast<int32_t>(parent->file);
+        file.parent_offset = parent->offset;
+      }
+      file.parent_is_certain = true;
+    } else if (const auto entry = sources_.getFileEntryRefForID(id)) {
+      loader_.unit.external_inclusions.push_back(
+          {entry->getName().str(), last_include_.file, last_include_.range});
+    }
+  }
+
+  bool FileNotFound(llvm::StringRef /*name*/) override { return true; }
+
+  void InclusionDirective(clang::SourceLocation /*hash*/, const clang::Token& keyword, llvm::StringRef name,
+                          bool angled, clang::CharSourceRange /*range*/, clang::OptionalFileEntryRef /*file*/,
+                          llvm::StringRef /*search_path*/, llvm::StringRef /*relative_path*/,
+                          const clang::Module* /*module*/, bool /*imported*/,
+                          clang::SrcMgr::CharacteristicKind /*kind*/) override {
+    const auto at = view_.position(sources_, keyword.getLocation());
+    if (!at) return;
+    std::vector<Include>& includes = loader_.files[at->file].lexed.includes;
+    const auto include = std::ranges::lower_bound(includes, at->offset, {},
+                                                  [](const Include& one) { return one.range.begin; });
+    if (include == includes.end()) return;
+    last_include_ = {{}, at->file, include->range};
+    if (!include->computed) return;
+    Include found = *include;
+    found.name = name;
+    found.angled = angled;
+    loader_.resolve(at->file, found);
+    computed_[{at->file, static_cast<SourceOffset>(include - includes.begin())}].emplace(found.name, found);
+  }
+
+  void HasInclude(clang::SourceLocation where, llvm::StringRef name, bool angled,
+                  clang::OptionalFileEntryRef /*file*/, clang::SrcMgr::CharacteristicKind /*kind*/) override {
+    const auto at = view_.position(sources_, sources_.getExpansionLoc(where));
+    if (!at) return;
+    if (const auto spelled = view_.position(sources_, sources_.getSpellingLoc(where))) {
+      const auto is_here = [&](const Include& one) {
+        return one.is_test() && one.range.contains(spelled->offset);
+      };
+      if (std::ranges::any_of(loader_.files[spelled->file].lexed.includes, is_here)) return;
+    }
+    Include test{.kind = Include::Kind::has_include,
+                 .range = {at->offset, at->offset},
+                 .name = name.str(),
+                 .angled = angled};
+    loader_.resolve(at->file, test);
+    add_alias(at->file, test);
+  }
+
+  void SourceRangeSkipped(clang::SourceRange range, clang::SourceLocation last_directive) override {
+    const auto begin = view_.position(sources_, range.getBegin());
+    const auto end = view_.position(sources_, last_directive.isValid() ? last_directive : range.getEnd());
+    if (!begin || !end) return;
+    // The range starts at the condition, which was evaluated.
+    const auto body = static_cast<SourceOffset>(loader_.files[begin->file].text.find('\n', begin->offset));
+    if (body >= end->offset) return;
+    ++coverage(begin->file).skips[body];
+    --coverage(begin->file).skips[end->offset];
+  }
+
+  void MacroExpands(const clang::Token& name, const clang::MacroDefinition& /*definition*/,
+                    clang::SourceRange range, const clang::MacroArgs* /*arguments*/) override {
+    if (preprocessor_.isParsingIfOrElifDirective()) return;
+    const llvm::StringRef word = name.getIdentifierInfo()->getName();
+    watcher.macro(range, word == "__COUNTER__" || word == "_Pragma");
+  }
+
+  void finish() {
+    for (auto& [where, meanings] : computed_) {
+      // A directive that names another header each time stays as it is.
+      if (meanings.size() == 1)
+        loader_.files[where.file].lexed.includes[where.offset] = meanings.begin()->second;
+      for (const auto& [name, include] : meanings) {
+        if (meanings.size() > 1) add_alias(where.file, include);
+      }
+    }
+    for (uint32_t index = 0; index < loader_.files.size(); ++index) {
+      File& file = loader_.files[index];
+      coverage(index).add_up();
+      if (file.role != File::Role::name_expression) file.dead = coverage(index).dead();
+    }
+    watcher.finish([&](Position at) { return coverage(at.file).live_count(at.offset); });
+  }
+
+  ExpansionWatcher watcher;
+
+ private:
+  Coverage& coverage(uint32_t file) {
+    if (coverage_.size() <= file) coverage_.resize(file + 1);
+    return coverage_[file];
+  }
+
+  void add_alias(uint32_t includer, const Include& include) {
+    if (include.target < 0) return;
+    std::vector<Alias>& aliases = loader_.unit.aliases;
+    const auto same = std::ranges::find(aliases, include.name, &Alias::name);
+    const auto target = static_cast<uint32_t>(include.target);
+    if (is_ascii(include.name) && (same == aliases.end() || same->file == target || include.is_test())) {
+      if (same == aliases.end()) aliases.push_back({include.name, target});
+      return;
+    }
+    loader_.files[includer].lexed.findings.push_back(
+        {Check::unreadable_header, include.range,
+         concat("'", include.name,
+                "' cannot be found through this macro, since its name is not ASCII or also means ",
+                "another file; name it directly")});
+  }
+
+  ClangView& view_;
+  Loader& loader_;
+  clang::Preprocessor& preprocessor_;
+  const clang::SourceManager& sources_;
+  std::vector<Coverage> coverage_;
+  ExternalInclusion last_include_;
+
+  /// For each computed include, by its file and index: what each name that it took resolves to.
+  std::map<Position, std::map<std::string, Include>> computed_;
+};
+
+class StudyAction : public clang::PreprocessorFrontendAction {
+ public:
+  explicit StudyAction(ClangView& view) : view_(view) {}
+
+  void ExecuteAction() override {
+    clang::Preprocessor& preprocessor = getCompilerInstance().getPreprocessor();
+    preprocessor.getDiagnostics().setSuppressAllDiagnostics(true);
+    preprocessor.IgnorePragmas();
+    view_.set_predefines(preprocessor);
+    auto owned = std::make_unique<Observer>(view_, preprocessor);
+    Observer& observer = *owned;
+    preprocessor.addPPCallbacks(std::move(owned));
+    preprocessor.EnterMainSourceFile();
+    clang::Token token;
+    do {
+      preprocessor.Lex(token);
+      observer.watcher.token(token);
+    } while (token.isNot(clang::tok::eof));
+    observer.finish();
+    view_.loader().unit.preprocessed = true;
+  }
+
+ private:
+  ClangView& view_;
+};
+
+}  // namespace
+
+Result<Unit> preprocess(UnitRequest request) {
+  const bool flags_unknown = request.environment.flags_unknown;
+  const Strings arguments = {"-Eonly",
+                             "-triple",
+                             "x86_64-unknown-linux-gnu",
+                             "-x",
+                             "c++",
+                             "-fgnu-keywords",
+                             "-std=" + request.environment.standard};
+  Loader loader(std::move(request), /*keep_maps=*/true);
+  if (const auto loaded = loader.load(); !loaded) return loaded.error();
+  ClangView view(loader);
+  clang::IgnoringDiagConsumer silence;
+  view.run(std::make_unique<StudyAction>(view), arguments, silence);
+  if (!loader.unit.preprocessed) return Error{"Clang's preprocessor did not start", Status::compiler_failure};
+
+  for (File& file : loader.files) {
+    if (flags_unknown) file.dead.clear();
+    // A file that is never read raises nothing. In one that is, some faults count wherever they are.
+    const bool unread = !file.dead.empty() && file.dead.front().end == UINT32_MAX;
+    std::erase_if(file.lexed.findings, [&](const Finding& finding) {
+      return unread || (finding.reach != Reach::always && !file.is_live(finding.range.begin));
+    });
+  }
+  return std::move(loader).finish();
+}
+
+}  // namespace glyphcc

@@ -1,0 +1,23 @@
+#pragma once
+
+#include <span>
+#include <string_view>
+
+namespace glyphcc {
+
+struct EmbeddedFile {
+  std::string_view name;
+  std::string_view text;
+};
+
+/// The headers in standins/, which give NVRTC the standard ones that it lacks.
+std::span<const EmbeddedFile> stand_ins();
+
+inline const EmbeddedFile* find_stand_in(std::string_view name) {
+  for (const EmbeddedFile& file : stand_ins()) {
+    if (file.name == name) return &file;
+  }
+  return nullptr;
+}
+
+}  // namespace glyphcc

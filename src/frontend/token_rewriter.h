@@ -1,0 +1,82 @@
+#pragma once
+
+#include <array>
+#include <string>
+
+#include <llvm/ADT/StringSet.h>
+
+#include "frontend/normalize.h"
+#include "frontend/tokens.h"
+
+namespace glyphcc {
+
+/// The half of `normalize` that rewrites one token at a time and reports its hazards. It knows
+/// nothing of directives or of neighbouring tokens. Tokens must come in order.
+class TokenRewriter {
+ public:
+  TokenRewriter(const std::string& text, const Dialect& dialect, Lexer& lexer, Normalized& result);
+
+  /// A word, a number or an unknown token. Returns false if all of it was blank.
+  bool word(const Token& token);
+  void literal(const Token& token, LiteralUse use, Literal facts);
+  void comment(const Token& token);
+
+  /// Text that is only ever shown to people, such as that of `#error`.
+  void prose(SourceRange range);
+
+  /// Leaves `range` exactly as it is.
+  void keep(SourceRange range);
+
+  /// What lies between two tokens, where Clang skips NUL as if it were a space.
+  void gap(SourceRange range);
+
+  /// Adds a finding with the present `reach`. A flood of one kind is cut off.
+  void report(Finding finding);
+
+  /// Reports a fault after which the rest of the file is not worth reading.
+  void stop(Finding finding);
+  [[nodiscard]] bool stopped() const { return stopped_; }
+
+  /// The end of the last edit, which may lie beyond the last token.
+  [[nodiscard]] SourceOffset cursor() const { return rewriter_.cursor(); }
+  Rewritten finish() &&;
+
+  Reach reach = Reach::always;
+
+ private:
+  struct Character {
+    char32_t value;
+    SourceRange range;
+  };
+  std::vector<Character> characters(SourceRange range) const;
+  bool rewrite_word(SourceRange range, bool is_number, bool cacheable);
+  std::string name(std::span<const Character> letters, bool& plain);
+  bool odd_character(const Character& character);
+  bool curly_quotes(const Character& opening);
+  void unclosed_quote(SourceRange range);
+  void undecodable_at(SourceOffset offset);
+  void check_bidi(SourceRange range);
+  void check_hidden_line_end(SourceRange comment);
+  void note_ascii_name(std::string_view spelling, SourceRange range);
+
+  /// Replaces `range`, keeping its line count.
+  void replace(SourceRange range, std::string_view text);
+  void poison(SourceRange range) { replace(range, "@"); }
+  void tighten_splices(SourceOffset until);
+  void find_loose_splice(SourceOffset from);
+
+  const std::string& text_;
+  const Dialect& dialect_;
+  Lexer& lexer_;
+  Normalized& result_;
+  Rewriter rewriter_;
+  llvm::StringMap<std::string> known_;  ///< Spellings that raised nothing, and what they become.
+  llvm::StringSet<> names_;
+  SourceRange loose_splice_;  ///< The next blanks between a backslash and a newline.
+  SourceOffset content_end_;  ///< Where only blanks, NUL and Ctrl-Z follow.
+  std::optional<bool> valid_utf8_;
+  std::array<uint32_t, 32> reported_{};
+  bool stopped_ = false;
+};
+
+}  // namespace glyphcc

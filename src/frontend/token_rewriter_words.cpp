@@ -1,0 +1,282 @@
+// Names, and the characters that have no place in code.
+//
+// Clang's raw lexer takes `a−b` for one identifier and `1−2` for one number, so each such token is
+// taken apart again here, a character at a time.
+#include <algorithm>
+
+#include "frontend/token_rewriter.h"
+#include "text/lookalikes.h"
+#include "text/mangling.h"
+#include "text/unicode.h"
+
+namespace glyphcc {
+namespace {
+
+constexpr char32_t ctrl_z = 0x1A;
+
+bool is_ascii_code(char32_t c) { return c < 0x80 && c != ctrl_z; }
+
+/// The ASCII quote that `c` stands for, or 0.
+char quote_of(char32_t c) {
+  if ((c >= 0x201C && c <= 0x201F) || c == 0xFF02) return '"';
+  return (c >= 0x2018 && c <= 0x201B) || c == 0xFF07 ? '\'' : '\0';
+}
+
+std::string did_you_mean(std::string_view ascii) {
+  return ascii == "'" ? "; did you mean \"'\"?" : concat("; did you mean '", ascii, "'?");
+}
+
+}  // namespace
+
+bool TokenRewriter::word(const Token& token) {
+  const std::string_view text = token.range.in(text_);
+  if (text.size() > dialect_.limits.identifier_length && token.kind != Token::Kind::unknown &&
+      reach != Reach::never) {
+    stop({Check::identifier_length, token.range,
+          concat("this name is longer than ", dialect_.limits.identifier_length,
+                 " bytes; raise the limit with --max-identifier-length")});
+    poison(token.range);
+    return true;
+  }
+  bool simple = !token.spliced;
+  bool underscore = false;
+  for (const char c : text) {
+    simple = simple && is_ascii(c) && c != '\\' && c != ctrl_z && c != '\0';
+    underscore = underscore || c == '_';
+  }
+  if (simple) {
+    if (underscore && text.size() >= 6 && token.kind == Token::Kind::word) note_ascii_name(text, token.range);
+    return true;
+  }
+  if (token.kind == Token::Kind::word) {
+    if (const auto known = known_.find(text); known != known_.end()) {
+      replace(token.range, known->second);
+      return true;
+    }
+  }
+  if (token.kind == Token::Kind::unknown &&
+      (contains(text, "\"") || contains(text, "'") || text.starts_with("/"))) {
+    unclosed_quote(token.range);
+    return true;
+  }
+  return rewrite_word(token.range, token.kind == Token::Kind::number, token.kind == Token::Kind::word);
+}
+
+void TokenRewriter::note_ascii_name(std::string_view spelling, SourceRange range) {
+  if (reach != Reach::never && looks_mangled(spelling) && names_.try_emplace(spelling).second) {
+    result_.names.push_back({std::string(spelling), range});
+  }
+}
+
+std::vector<TokenRewriter::Character> TokenRewriter::characters(SourceRange range) const {
+  std::string bytes;
+  std::vector<SourceRange> origins;
+  for (SourceOffset at = range.begin; at < range.end;) {
+    const SourceOffset begin = at;
+    const char c = lexer_.read(at);
+    if (at > range.end) break;
+    bytes += c;
+    origins.push_back({text_[at - 1] == c ? at - 1 : begin, at});
+  }
+  std::vector<Character> out;
+  for (size_t at = 0; at < bytes.size();) {
+    const size_t begin = at;
+    char32_t c = 0;
+    const size_t length = read_ucn(std::string_view(bytes).substr(at), c);
+    if (length != 0 && c >= 0x80) {
+      at += length;
+    } else {
+      c = next_character(bytes, at);
+    }
+    out.push_back({c, {origins[begin].begin, origins[at - 1].end}});
+  }
+  return out;
+}
+
+bool TokenRewriter::rewrite_word(SourceRange range, bool is_number, bool cacheable) {
+  const std::vector<Character> all = characters(range);
+  bool blank = true;
+  for (size_t i = 0; i < all.size() && !stopped_;) {
+    size_t end = i;
+    while (end < all.size()) {
+      const char32_t c = all[end].value;
+      if (!is_ascii_code(c) && (c == undecodable || !(end == i ? starts_name(c) : continues_name(c)))) break;
+      ++end;
+    }
+    if (end == i) {
+      if (curly_quotes(all[i])) return true;
+      blank = !odd_character(all[i++]) && blank;
+      continue;
+    }
+    const SourceRange piece{all[i].range.begin, all[end - 1].range.end};
+    bool plain = reach != Reach::never;
+    std::string ascii = name(std::span(all).subspan(i, end - i), plain);
+    // `1_ξ+2` must not become `1__u03BE+2`, which is one number with an exponent.
+    SourceOffset after = piece.end;
+    if (is_number && all[end - 1].value >= 0x80 && ascii.ends_with('E') &&
+        contains("+-", std::string(1, lexer_.read(after)))) {
+      ascii += ' ';
+    }
+    if (!ascii.empty()) replace(piece, ascii);
+    if (cacheable && plain && piece == range && !ascii.empty())
+      known_.try_emplace(range.in(text_), std::move(ascii));
+    blank = false;
+    i = end;
+  }
+  return !blank;
+}
+
+// Gives nothing for a name that needs no change. Clears `plain` if the name raises a warning.
+std::string TokenRewriter::name(std::span<const Character> letters, bool& plain) {
+  const SourceRange range{letters.front().range.begin, letters.back().range.end};
+  std::string written;
+  for (const Character& letter : letters) append_utf8(written, letter.value);
+  if (is_ascii(written)) {
+    note_ascii_name(written, range);
+    return {};
+  }
+  const std::string spelling = to_nfc(written);
+  if (spelling != written) {
+    const auto differing = std::ranges::mismatch(written, spelling).in1 - written.begin();
+    size_t at = 0;
+    char32_t culprit = 0;
+    while (at < written.size() && (std::cmp_less_equal(at, differing) || culprit < 0x80))
+      culprit = next_character(written, at);
+    report({Check::non_nfc,
+            range,
+            concat("'", spelling, "' is written with ", describe(culprit),
+                   ", which is not Normalization Form C; it is read as the composed name"),
+            {},
+            {{range, spelling}},
+            true});
+    result_.for_clang.push_back({range, with_lines_of(range.in(text_), spelling)});
+    plain = false;
+  }
+  for (const Character& letter : letters) {
+    if (letter.value < 0x80 || !is_invisible(letter.value)) continue;
+    report({Check::invisible_in_name,
+            letter.range,
+            concat(describe(letter.value), " cannot be seen, yet it is part of this name"),
+            {},
+            {{letter.range, ""}}});
+    plain = false;
+  }
+  if (reach != Reach::never && names_.try_emplace(spelling).second)
+    result_.names.push_back({spelling, range});
+  return escape_name(spelling, dialect_.style);
+}
+
+// Returns false for a character that is read as a blank.
+bool TokenRewriter::odd_character(const Character& character) {
+  const auto [c, range] = character;
+  const auto blank = [&](std::string_view with) {
+    replace(character.range, with);
+    result_.for_clang.push_back({character.range, std::string(with)});
+    return false;
+  };
+  if (c == ctrl_z && range.begin >= content_end_) return blank("");
+  if (c == undecodable) {
+    undecodable_at(range.begin);
+  } else if (is_odd_space(c)) {
+    // A mark that has no width must not be mended to nothing between two words, which it keeps apart.
+    const bool needless = c == 0xFEFF && (range.begin == 0 || trim(text_.substr(range.begin - 1, 1)).empty());
+    const bool ends_line = range.begin > 0 && text_[range.begin - 1] == '\\';
+    report({Check::odd_space,
+            range,
+            concat(describe(c), " is read as a space"),
+            {},
+            {{range, needless ? "" : " "}},
+            c != 0x2028 && c != 0x2029 && c != 0x85});
+    // After a backslash, a space would splice the line for some compilers and not for others.
+    return blank(ends_line ? "/**/" : " ");
+  } else if (c == ctrl_z) {
+    report({Check::invisible_character, range,
+            "U+001A (Ctrl-Z) ends the file for some compilers, but text follows it"});
+  } else if (is_invisible(c)) {
+    report({Check::invisible_character,
+            range,
+            concat(describe(c), " is invisible, and not allowed in code"),
+            {},
+            {{range, ""}},
+            true});
+  } else if (const auto meant = lookalike(c)) {
+    Finding finding{
+        Check::lookalike_character, range,
+        concat(describe(c), is_word(meant->ascii[0]) ? " is not an ASCII digit" : " is not an operator",
+               did_you_mean(meant->ascii))};
+    // `a ×/ b` and `a −−b` must not be mended into a comment or a decrement unseen.
+    const auto joins = [&](char neighbour, char own) {
+      return (neighbour == own && contains("-+/", {&own, 1})) || (neighbour == '/' && own == '*') ||
+             (neighbour == '*' && own == '/');
+    };
+    const bool repeated = std::string_view(text_).substr(range.end).starts_with(range.in(text_)) ||
+                          std::string_view(text_).substr(0, range.begin).ends_with(range.in(text_));
+    finding.certain = meant->certain &&
+                      !(range.begin > 0 && joins(text_[range.begin - 1], meant->ascii.front())) &&
+                      !joins(text_[range.end], meant->ascii.back()) &&
+                      !(repeated && joins(meant->ascii[0], meant->ascii[0]));
+    finding.fixes.push_back({range, meant->ascii});
+    report(std::move(finding));
+  } else {
+    report({Check::stray_character, range,
+            concat(describe(c), continues_name(c) ? " cannot start a name"
+                                                  : " is not allowed in a name, and is not an operator")});
+  }
+  poison(range);
+  result_.for_clang.push_back({range, "@"});
+  return true;
+}
+
+// `“done”` is one fault, whatever stands between the quotes.
+bool TokenRewriter::curly_quotes(const Character& opening) {
+  const char quote = quote_of(opening.value);
+  if (quote == '\0') return false;
+  constexpr size_t farthest = 4096;
+  const std::string_view line = std::string_view(text_).substr(0, opening.range.end + farthest);
+  for (size_t at = opening.range.end; at < line.size() && line[at] != '\n';) {
+    const auto begin = static_cast<SourceOffset>(at);
+    const char32_t c = next_character(line, at);
+    if (c == '\\' && at < line.size() && is_ascii(line[at]) && line[at] != '\n') ++at;
+    if (c != static_cast<char32_t>(quote) && quote_of(c) != quote) continue;
+    const SourceRange whole{opening.range.begin, static_cast<SourceOffset>(at)};
+    Finding finding{Check::lookalike_character, opening.range,
+                    concat(describe(opening.value), " does not open a literal", did_you_mean({&quote, 1}))};
+    finding.fixes.push_back({opening.range, {quote}});
+    if (c >= 0x80) finding.fixes.push_back({{begin, whole.end}, {quote}});
+    // With more quotes on the line, this one may be part of the text, as in “say "hi"”.
+    const std::string_view rest = line.substr(at, line.find('\n', at) - at);
+    finding.certain = c >= 0x80 || !contains(rest, quote == '"' ? "\u201D" : "\u2019");
+    report(std::move(finding));
+    poison(whole);
+    result_.for_clang.push_back({whole, "@"});
+    lexer_.seek(whole.end);
+    return true;
+  }
+  return false;
+}
+
+// The compiler refuses this wherever it matters, so only a curly closing quote needs explaining.
+void TokenRewriter::unclosed_quote(SourceRange range) {
+  const std::string_view text = range.in(text_);
+  const size_t open = text.starts_with('/') ? std::string_view::npos : text.find_first_of("\"'");
+  for (size_t at = open; at < text.size();) {
+    const SourceOffset begin = range.begin + at;
+    const char32_t c = next_character(text, at);
+    if (c == undecodable) {
+      undecodable_at(begin);
+      break;
+    }
+    if (quote_of(c) != text[open]) continue;
+    const SourceRange closing{begin, static_cast<SourceOffset>(range.begin + at)};
+    report({Check::lookalike_character,
+            closing,
+            concat(describe(c), " does not close a literal", did_you_mean(text.substr(open, 1))),
+            {},
+            {{closing, {text[open]}}},
+            !contains(text.substr(at), closing.in(text_))});
+    break;
+  }
+  prose(range);
+}
+
+}  // namespace glyphcc

@@ -1,0 +1,70 @@
+#pragma once
+
+#include <memory>
+#include <string>
+#include <string_view>
+
+#include "text/source_map.h"
+
+namespace glyphcc {
+
+struct Token {
+  enum class Kind : uint8_t {
+    end,
+    word,  ///< An identifier, with whatever non-ASCII characters Clang lets into one.
+    number,
+    string,
+    character,
+    comment,
+    hash,
+    paste,
+    open,  ///< `(`, `[` or `{`
+    close,
+    punctuation,
+    unknown,  ///< A stray character, or a quote with the rest of its line if nothing closes it.
+  };
+  Kind kind = Kind::end;
+  SourceRange range;
+  bool starts_line = false;
+  bool spliced = false;  ///< It holds a line splice or a trigraph.
+};
+
+/// Clang's raw lexer over one file: every branch, with comments, and no preprocessing.
+///
+/// OpenCL is lexed as C++ too, since only that has the mathematical identifiers.
+class Lexer {
+ public:
+  /// `text` must outlive the lexer.
+  Lexer(const std::string& text, bool trigraphs);
+  ~Lexer();
+
+  Token next();
+
+  /// Continues at `offset`, in the middle of a line.
+  void seek(SourceOffset offset);
+
+  /// One byte as translation phase 2 sees it, past splices and trigraphs; moves `at` beyond it.
+  char read(SourceOffset& at) const;
+
+  /// The text of `range` as phase 2 sees it.
+  [[nodiscard]] std::string cleaned(SourceRange range) const;
+
+  /// The same for a literal, where the body of a raw string stays as it is.
+  [[nodiscard]] std::string literal_spelling(SourceRange range) const;
+
+ private:
+  struct State;
+  std::unique_ptr<State> state_;
+};
+
+/// The length of the line splice at the start of `text`, blanks before its newline included, or 0.
+size_t splice_length(std::string_view text);
+
+/// `text`, followed by a splice for each line end that `old` has more.
+std::string with_lines_of(std::string_view old, std::string text);
+
+/// Reads the universal character name at the start of `text`, in any of its four forms, and gives
+/// its length. That is 0 if there is none, or if it names no character.
+size_t read_ucn(std::string_view text, char32_t& c);
+
+}  // namespace glyphcc

@@ -1,0 +1,61 @@
+#include "frontend/unit.h"
+
+#include <algorithm>
+
+#include "frontend/loader.h"
+
+namespace glyphcc {
+
+bool File::is_live(SourceOffset offset) const {
+  const auto after = std::ranges::upper_bound(dead, offset, {}, &SourceRange::begin);
+  return after == dead.begin() || !after[-1].contains(offset);
+}
+
+bool Unit::has_errors() const {
+  return std::ranges::any_of(files, [](const File& file) {
+    return std::ranges::any_of(file.lexed.findings, [](const Finding& finding) {
+      return info(finding.check).severity == Severity::error;
+    });
+  });
+}
+
+Result<Unit> load_unit(UnitRequest request, bool keep_maps) {
+  Loader loader(std::move(request), keep_maps);
+  if (const auto loaded = loader.load(); !loaded) return loaded.error();
+  return std::move(loader).finish();
+}
+
+bool needs_preprocessor(const Unit& unit, const Environment& environment) {
+  Traits any;
+  bool has_literals = false;
+  bool has_literals_in_macros = false;
+  bool has_doubtful_finding = false;
+  bool has_oversized_character = false;
+  for (const File& file : unit.files) {
+    const Traits& traits = file.lexed.traits;
+    any.computed_include |= traits.computed_include;
+    any.stringifies |= traits.stringifies || (traits.calls_unknown_macro && unit.uses_external);
+    any.pastes |= traits.pastes;
+    any.wide_literal |= traits.wide_literal;
+    any.assembly |= traits.assembly;
+    has_literals |= !file.lexed.literals.empty();
+    has_literals_in_macros |= std::ranges::any_of(file.lexed.literals, &Literal::exposed);
+    for (const Finding& finding : file.lexed.findings) {
+      const bool certain = std::max(file.reach, finding.reach) == Reach::always;
+      // Past a limit, or in a file that is not text, Clang would only take long to say the same.
+      if (certain && (finding.check == Check::invalid_encoding || finding.check >= Check::bracket_depth) &&
+          info(finding.check).severity == Severity::error) {
+        return false;
+      }
+      has_doubtful_finding |= !certain;
+      has_oversized_character |= finding.check == Check::character_too_large;
+    }
+  }
+  const bool has_names = !unit.names.characters.empty();
+  if (!environment.flags_unknown && (any.computed_include || has_doubtful_finding)) return true;
+  return (any.stringifies && (has_names || has_literals)) ||
+         (has_literals && (any.pastes || any.wide_literal)) || (has_literals_in_macros && any.assembly) ||
+         (has_oversized_character && any.pastes);
+}
+
+}  // namespace glyphcc

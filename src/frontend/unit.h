@@ -1,0 +1,113 @@
+// A translation unit: the user's files, normalized, and how they include one another.
+#pragma once
+
+#include <string>
+#include <vector>
+
+#include <glyphcc/source.h>
+
+#include "frontend/normalize.h"
+#include "options/flags.h"
+#include "text/mangling.h"
+
+namespace glyphcc {
+
+/// What the front end must know of the compiler that will read its output.
+struct Environment {
+  /// Folders whose headers the compiler reads itself; glyphcc leaves them unread.
+  Strings toolkit_dirs;
+
+  /// `#define`s for the compiler's own macros.
+  std::string prelude;
+  std::string standard = "c++17";
+  bool trigraphs = false;
+  bool stand_ins = false;
+
+  /// libcu++ up to CUDA 12.4 includes its own "type_traits" and kin, which stand-ins would shadow.
+  bool hide_cxx_stand_ins = false;
+
+  /// Whether `prelude` is true enough that a macro may be replaced by Clang's expansion of it.
+  bool may_expand = false;
+
+  /// For `sanitize`: the compiler's flags are not known, so only `#if 0` is dead.
+  bool flags_unknown = false;
+};
+
+struct UnitRequest {
+  Source main;
+  std::vector<Source> headers;  ///< Found by the exact name in the directive, before any folder.
+  std::vector<Source> buffers;  ///< Stand for the files at their paths, as an editor's unsaved text does.
+  Flags flags;
+  Environment environment;
+};
+
+struct File {
+  /// Each `-D`, `-include` and `--name` is a file of one line, so that it is checked like any other.
+  enum class Role : uint8_t { main, header, macro, forced_include, name_expression };
+  Role role = Role::header;
+  std::string name;  ///< As the user would write it.
+  std::string text;
+  Normalized lexed;
+  bool on_disk = false;
+  Reach reach = Reach::always;
+
+  /// The first `#include` of it, or -1 and 0. `parent_is_certain` unless another might come first.
+  int32_t parent = -1;
+  SourceOffset parent_offset = 0;
+  bool parent_is_certain = true;
+
+  /// From the preprocessor, if it ran.
+  std::vector<SourceRange> dead;
+  std::vector<Replacement> respellings;  ///< Of literals that macros make wide.
+  std::vector<Replacement> expansions;   ///< Of macros that stringify a name or join a literal.
+
+  [[nodiscard]] bool is_live(SourceOffset offset) const;
+};
+
+/// A place in one of the unit's files.
+struct Position {
+  uint32_t file = 0;
+  SourceOffset offset = 0;
+  auto operator<=>(const Position&) const = default;
+};
+
+/// A header that must also be found under `name`, because macros make that name.
+struct Alias {
+  std::string name;
+  uint32_t file = 0;
+};
+
+/// The first `#include` of one of the toolkit's headers.
+struct ExternalInclusion {
+  std::string path;
+  uint32_t file = 0;  ///< The user's file whose directive leads there, through any other headers.
+  SourceRange range;
+};
+
+struct Unit {
+  std::vector<File> files;  ///< The main file is the first.
+  std::vector<Alias> aliases;
+  NameTable names;
+  bool uses_external = false;  ///< It includes a header of the toolkit, or a stand-in.
+
+  bool preprocessed = false;
+  std::vector<ExternalInclusion> external_inclusions;
+
+  [[nodiscard]] bool has_errors() const;
+};
+
+/// Reads, decodes and normalizes the main file and each user header that any branch may include.
+/// A header that is not found is left for the compiler to report.
+///
+/// Without `keep_maps` the result cannot be rewritten further or located in; it is for printing.
+Result<Unit> load_unit(UnitRequest request, bool keep_maps = true);
+
+/// Whether `preprocess` could give anything but `unit` itself.
+bool needs_preprocessor(const Unit& unit, const Environment& environment);
+
+/// `load_unit`, and then Clang's preprocessor: it follows computed includes, drops the findings of
+/// dead branches, and keeps the meaning of what macros stringify or join. Macros can make this run
+/// without end, so the tools call it in a worker.
+Result<Unit> preprocess(UnitRequest request);
+
+}  // namespace glyphcc

@@ -1,0 +1,51 @@
+#include "options/sources.h"
+
+#include <algorithm>
+#include <set>
+
+#include <llvm/ADT/StringRef.h>
+
+#include "support/paths.h"
+
+namespace glyphcc {
+namespace {
+
+Result<> walk(const std::string& folder, Project& project, std::set<std::string>& seen, Strings& found) {
+  if (!seen.insert(real_path(folder)).second) return {};
+  for (const std::string& name : list_folder(folder)) {
+    const std::string path = folder == "." ? name : join_path(folder, name);
+    const bool is_source = source_kind(name) != SourceKind::none && is_file(path);
+    if (name.starts_with('.') || name == "CMakeFiles" || name == "node_modules" ||
+        (!is_source && !is_folder(path)))
+      continue;
+    const auto excluded = project.is_excluded(path);
+    if (!excluded) return excluded.error();
+    if (*excluded) continue;
+    if (is_source) {
+      found.push_back(path);
+    } else if (auto walked = walk(path, project, seen, found); !walked) {
+      return walked;
+    }
+  }
+  return {};
+}
+
+}  // namespace
+
+SourceKind source_kind(std::string_view path) {
+  const std::string suffix = llvm::StringRef(extension(path)).lower();
+  const auto among = [&](std::string_view list) { return std::ranges::count(split(list, ' '), suffix) != 0; };
+  if (among(".cu .cl")) return SourceKind::kernel;
+  if (among(".c .cc .cpp .cxx .c++")) return SourceKind::host;
+  return among(".cuh .h .hh .hpp .hxx .h++ .inl .inc .ipp .tpp .tcc .clh") ? SourceKind::header
+                                                                           : SourceKind::none;
+}
+
+Result<Strings> find_sources(const std::string& folder, Project& project) {
+  std::set<std::string> seen;
+  Strings found;
+  if (const auto walked = walk(folder, project, seen, found); !walked) return walked.error();
+  return found;
+}
+
+}  // namespace glyphcc

@@ -1,0 +1,21 @@
+#pragma once
+
+#include <string>
+#include <string_view>
+
+#include <glyphcc/result.h>
+
+#include "options/project.h"
+
+namespace glyphcc {
+
+enum class SourceKind { none, kernel, host, header };
+
+/// By the extension: `.cu` and `.cl` are kernels, `.c` and `.cpp` host code, `.cuh` and `.h` headers.
+SourceKind source_kind(std::string_view path);
+
+/// The sources below a folder, sorted. Hidden folders, CMake's own files and what the project's
+/// settings exclude are left out, and a folder that links lead to twice is read once.
+Result<Strings> find_sources(const std::string& folder, Project& project);
+
+}  // namespace glyphcc
