@@ -1,0 +1,45 @@
+// Finds CUDA toolkits by their files alone, so that a cache hit never loads a compiler.
+#pragma once
+
+#include <string>
+#include <string_view>
+#include <vector>
+
+#include <glyphcc/result.h>
+
+#include "support/strings.h"
+
+namespace glyphcc {
+
+struct Toolkit {
+  std::string library;  ///< NVRTC, by its real path.
+  int major = 0;        ///< From the names of the files; 0 if they do not tell.
+  int minor = 0;
+  Strings include_dirs;
+
+  /// The library came without headers, so these are those of another toolkit on the machine.
+  bool borrowed_headers = false;
+
+  [[nodiscard]] bool at_least(int other_major, int other_minor = 0) const {
+    return major == 0 || std::pair(major, minor) >= std::pair(other_major, other_minor);
+  }
+};
+
+/// `choice` is a library or a toolkit's folder. If it is empty, `GLYPHCC_NVRTC` is used, and then the
+/// first of `all_toolkits`.
+Result<Toolkit> find_toolkit(std::string_view choice);
+
+/// From `CUDA_HOME`, `CUDA_PATH`, the nvcc in `PATH`, `CONDA_PREFIX`, `LD_LIBRARY_PATH` and the usual
+/// folders, in that order.
+std::vector<Toolkit> all_toolkits();
+
+/// Another library of the toolkit, such as "libnvJitLink", or nothing.
+std::string find_beside(const Toolkit& toolkit, std::string_view stem);
+
+/// The nvcc of the toolkit that `choice` names, else the one in `PATH`, else that of any toolkit.
+Result<std::string> find_nvcc(std::string_view choice);
+
+/// The header folders of the toolkit that the nvcc at `path` belongs to.
+Strings nvcc_include_dirs(std::string_view path);
+
+}  // namespace glyphcc

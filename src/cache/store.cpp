@@ -1,0 +1,182 @@
+#include "cache/store.h"
+
+#include <dirent.h>
+#include <fcntl.h>
+#include <sys/stat.h>
+#include <unistd.h>
+
+#include <algorithm>
+#include <array>
+#include <tuple>
+
+#include <llvm/ADT/SmallString.h>
+#include <llvm/Support/CachePruning.h>
+#include <llvm/Support/Error.h>
+#include <llvm/Support/FileSystem.h>
+#include <llvm/Support/Path.h>
+#include <llvm/Support/Process.h>
+
+#include "support/files.h"
+#include "support/hash.h"
+#include "support/paths.h"
+
+namespace glyphcc {
+namespace {
+
+namespace fs = llvm::sys::fs;
+
+constexpr std::string_view entry_prefix = "llvmcache-";  // LLVM's pruning removes only such files.
+constexpr std::string_view counts_name = "counts";
+constexpr size_t digest_size = 40;
+
+uint64_t size_limit() {
+  constexpr uint64_t usual = uint64_t{1} << 30;
+  const std::string size = environment("GLYPHCC_CACHE_SIZE");
+  if (size.empty()) return usual;
+  auto policy = llvm::parseCachePruningPolicy("cache_size_bytes=" + size);
+  if (policy) return std::max<uint64_t>(policy->MaxSizeBytes, 1);
+  llvm::consumeError(policy.takeError());
+  return usual;
+}
+
+void append_stamp(const struct stat& status, std::string& out) {
+  // The change time cannot be set back, as the modification time can.
+  const std::array<int64_t, 4> fields = {static_cast<int64_t>(status.st_ino), status.st_size,
+                                         status.st_ctim.tv_sec, status.st_ctim.tv_nsec};
+  out.append(reinterpret_cast<const char*>(fields.data()), sizeof fields);
+}
+
+// A toolkit has some 2,000 headers. Asking for each relative to its open folder takes a third of the
+// time that LLVM's iterator does, which matters on a cache hit.
+void stamp_below(int parent, const char* name, int depth, std::string& out) {
+  DIR* folder = fdopendir(openat(parent, name, O_RDONLY | O_DIRECTORY | O_CLOEXEC));
+  if (!folder) return;
+  while (const dirent* entry = readdir(folder)) {
+    struct stat status{};
+    if (entry->d_name[0] == '.') continue;
+    out += entry->d_name;
+    if (entry->d_type != DT_DIR && fstatat(dirfd(folder), entry->d_name, &status, 0) != 0) continue;
+    if (entry->d_type != DT_DIR && !S_ISDIR(status.st_mode)) {
+      append_stamp(status, out);
+    } else if (constexpr int deepest = 12; depth < deepest) {
+      stamp_below(dirfd(folder), entry->d_name, depth + 1, out);
+    }
+  }
+  closedir(folder);
+}
+
+}  // namespace
+
+std::string file_stamp(const std::string& path) {
+  std::string out = path;
+  if (struct stat status{}; stat(path.c_str(), &status) == 0) append_stamp(status, out);
+  return out;
+}
+
+std::string tree_stamp(const std::string& folder) {
+  std::string out;
+  stamp_below(AT_FDCWD, folder.c_str(), 0, out);
+  return digest(out);
+}
+
+std::string default_cache_dir() {
+  if (std::string chosen = environment("GLYPHCC_CACHE_DIR"); !chosen.empty()) return chosen;
+  llvm::SmallString<128> base;
+  return llvm::sys::path::cache_directory(base) ? join_path(base.str(), "glyphcc") : "";
+}
+
+Store::Store(std::string_view folder)
+    : folder_(folder.empty() ? "" : join_path(folder, concat("v1-", geteuid()))) {}
+
+// Code that another user could have written must never be handed to this one's GPU.
+bool Store::is_private() const {
+  fs::file_status status;
+  return !folder_.empty() && !fs::status(folder_, status) && fs::is_directory(status) &&
+         status.getUser() == geteuid() && (status.permissions() & (fs::group_write | fs::others_write)) == 0;
+}
+
+std::string Store::path_of(std::string_view key) const {
+  return concat(folder_, '/', entry_prefix, digest(key));
+}
+
+void Store::count(char event) const {
+  constexpr off_t most_events = 1 << 20;
+  const int file =
+      open(join_path(folder_, counts_name).c_str(), O_WRONLY | O_APPEND | O_CREAT | O_CLOEXEC, 0600);
+  if (file < 0) return;
+  if (write(file, &event, 1) == 1 && lseek(file, 0, SEEK_CUR) > most_events) std::ignore = ftruncate(file, 0);
+  close(file);
+}
+
+void Store::count_bypass() const {
+  if (is_private()) count('b');
+}
+
+std::optional<std::string> Store::get(std::string_view key) const {
+  if (!is_private()) return std::nullopt;
+  const std::string path = path_of(key);
+  auto entry = is_file(path) ? read_file(path) : Error{};
+  if (!entry || entry->size() < digest_size) return std::nullopt;
+  const std::string value = entry->substr(digest_size);
+  if (!entry->starts_with(digest(file_name(path) + value))) return std::nullopt;
+  utimensat(AT_FDCWD, path.c_str(), nullptr, 0);
+  count('h');
+  return value;
+}
+
+void Store::put(std::string_view key, std::string_view value) const {
+  if (folder_.empty() || !create_folders(folder_, 0700) || !is_private()) return;
+  count('m');
+  const std::string path = path_of(key);
+  const uint64_t limit = size_limit();
+  if (value.size() > limit / 2 ||
+      !write_file(path, concat(digest(concat(file_name(path), value)), value), 0600))
+    return;
+
+  // Pruning reads the whole folder, so it is done about once for each 64th of the limit that is written.
+  constexpr uint64_t block = 4096;
+  if (llvm::sys::Process::GetRandomNumber() % (limit / 64 + 1) > value.size() + block) return;
+  llvm::CachePruningPolicy policy;
+  policy.Interval = policy.Expiration = std::chrono::seconds(0);
+  policy.MaxSizePercentageOfAvailableSpace = 0;
+  policy.MaxSizeBytes = limit - limit / 8;
+  policy.MaxSizeFiles = limit / block + 1;
+  llvm::pruneCache(folder_, policy);
+  for (const std::string& name : list_folder(folder_)) {
+    fs::file_status status;
+    const bool abandoned =
+        is_unfinished_file(name) && !fs::status(join_path(folder_, name), status) &&
+        status.getLastModificationTime() < std::chrono::system_clock::now() - std::chrono::minutes(10);
+    if (abandoned) std::ignore = fs::remove(join_path(folder_, name));
+  }
+}
+
+Store::Stats Store::stats() const {
+  Stats stats{.limit = size_limit()};
+  if (!is_private()) return stats;
+  for (const std::string& name : list_folder(folder_)) {
+    uint64_t size = 0;
+    if (!name.starts_with(entry_prefix) || fs::file_size(join_path(folder_, name), size)) continue;
+    ++stats.entries;
+    stats.bytes += size;
+  }
+  if (const auto events = read_file(join_path(folder_, counts_name))) {
+    stats.hits = std::ranges::count(*events, 'h');
+    stats.misses = std::ranges::count(*events, 'm');
+    stats.bypassed = std::ranges::count(*events, 'b');
+  }
+  return stats;
+}
+
+Result<> Store::clear() const {
+  if (!is_private()) return {};
+  for (const std::string& name : list_folder(folder_)) {
+    if (!name.starts_with("llvmcache") && name != counts_name && !is_unfinished_file(name)) continue;
+    if (const auto failure = fs::remove(join_path(folder_, name))) {
+      return Error{concat("cannot remove '", join_path(folder_, name), "': ", failure.message())};
+    }
+  }
+  return {};
+}
+
+}  // namespace glyphcc

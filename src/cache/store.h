@@ -1,0 +1,54 @@
+#pragma once
+
+#include <cstdint>
+#include <optional>
+#include <string>
+#include <string_view>
+
+#include <glyphcc/result.h>
+
+namespace glyphcc {
+
+/// `GLYPHCC_CACHE_DIR`, else `glyphcc` in the user's cache folder; empty if there is no home.
+std::string default_cache_dir();
+
+/// A folder of values by key, which any number of processes may share.
+///
+/// An entry is the digest of its key and value, then the value. It is written under another name and
+/// renamed, so a reader sees all of it or none. Whatever goes wrong is a miss, never an error. Once
+/// the folder outgrows `GLYPHCC_CACHE_SIZE`, the entries used longest ago are removed.
+class Store {
+ public:
+  /// With an empty `folder`, every `get` misses.
+  explicit Store(std::string_view folder);
+
+  [[nodiscard]] std::optional<std::string> get(std::string_view key) const;
+  void put(std::string_view key, std::string_view value) const;
+
+  /// Counts a compile whose result cannot be stored.
+  void count_bypass() const;
+
+  struct Stats {
+    uint64_t entries = 0, bytes = 0, limit = 0;
+    uint64_t hits = 0, misses = 0, bypassed = 0;
+  };
+  [[nodiscard]] Stats stats() const;
+
+  /// Removes the entries and the counts, and nothing else that the folder may hold.
+  Result<> clear() const;
+
+ private:
+  [[nodiscard]] bool is_private() const;
+  [[nodiscard]] std::string path_of(std::string_view key) const;
+  void count(char event) const;
+
+  std::string folder_;
+};
+
+/// Changes whenever the file is written or replaced, even with its size and time kept.
+std::string file_stamp(const std::string& path);
+
+/// The same for every file below a folder, without reading any.
+std::string tree_stamp(const std::string& folder);
+
+}  // namespace glyphcc

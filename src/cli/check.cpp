@@ -1,0 +1,202 @@
+#include <algorithm>
+#include <deque>
+#include <mutex>
+#include <unordered_set>
+
+#include "cache/store.h"
+#include "cli/command.h"
+#include "diagnostics/policy.h"
+#include "driver/fix.h"
+#include "options/sources.h"
+#include "support/paths.h"
+#include "support/threads.h"
+#include "text/unicode.h"
+
+namespace glyphcc::cli {
+namespace {
+
+struct Item {
+  std::string path;
+  bool named = false;  ///< It was on the command line, and not found in a folder.
+};
+
+struct Verdict {
+  Status status = Status::ok;
+  std::string problem;
+  std::vector<Diagnostic> diagnostics;
+  Strings files;  ///< The real paths of all that it read.
+};
+
+class Checker {
+ public:
+  Checker(const Arguments& arguments, Reporter& reporter, unsigned lanes)
+      : project(arguments, arguments.last(Option::database).value_or("")),
+        reporter_(reporter),
+        lanes_(lanes) {
+    for (unsigned lane = 0; lane < lanes; ++lane) executors_.emplace_back(Executor::Mode::isolated);
+  }
+
+  /// One at a time, since two files may share a header. A repair can uncover another, as a closing quote
+  /// does.
+  void fix(const std::vector<Item>& items, const Strings& roots) {
+    const auto may_change = [&](const std::string& path) {
+      const auto holds = [&](const std::string& root) {
+        return is_within(real_path(path), real_path(is_folder(root) ? root : parent_path(root)));
+      };
+      const auto excluded = project.is_excluded(path);
+      return std::ranges::any_of(roots, holds) && excluded && !*excluded;
+    };
+    constexpr int most_rounds = 64;
+    for (const Item& item : items) {
+      for (int round = 0; round < most_rounds && item.path != "-"; ++round) {
+        const auto job = make_job(item);
+        const auto prepared = job ? prepare(*job, Backend::none, executors_.front()) : job.error();
+        const auto count = prepared ? fix_files(prepared->unit, job->flags, may_change) : size_t{0};
+        if (!count) status_ = std::max(status_, static_cast<Status>(reporter_.report(count.error())));
+        if (!count || *count == 0) break;
+        fixed_ += *count;
+      }
+    }
+  }
+
+  /// Reports in the order of `items`, each as soon as those before it are done.
+  void check(const std::vector<Item>& items) {
+    std::vector<std::optional<Verdict>> verdicts(items.size());
+    std::mutex mutex;
+    size_t reported = 0;
+    parallel_for(items.size(), lanes_, [&](size_t index, unsigned lane) {
+      Verdict verdict = check_one(items[index], executors_[lane]);
+      const std::scoped_lock lock(mutex);
+      verdicts[index] = std::move(verdict);
+      for (; reported < verdicts.size() && verdicts[reported]; ++reported)
+        report(std::exchange(*verdicts[reported], {}));
+    });
+  }
+
+  [[nodiscard]] bool has_read(const std::string& path) const { return read_.contains(real_path(path)); }
+
+  int finish(bool with_count) {
+    for (Executor& executor : executors_) executor.abandon();
+    if (fixed_ != 0) print_error(concat("glyphcc: made ", counted(fixed_, "repair"), '\n'));
+    if (with_count)
+      print_error(concat(counted(read_.size(), "file"), " checked: ", counted(errors_, "error"), ", ",
+                         counted(warnings_, "warning"), '\n'));
+    return static_cast<int>(status_);
+  }
+
+  Project project;
+
+ private:
+  Result<Job> make_job(const Item& item) {
+    auto flags = project.flags_for(item.path);
+    if (!flags) return flags.error();
+    auto source = read_source(item.path, flags->limits);
+    if (!source) return source.error();
+    // A header may be a fragment, and host code needs its build's flags. Neither is compiled unasked.
+    const SourceKind kind = source_kind(item.path);
+    const bool has_entry =
+        kind == SourceKind::host && !flags->compiler.empty() && project.has_entry(item.path);
+    if (!item.named && kind != SourceKind::kernel && !has_entry) flags->backend = Backend::none;
+    return Job{.main = std::move(*source),
+               .flags = std::move(*flags),
+               .check_only = true,
+               .cache_dir = default_cache_dir()};
+  }
+
+  Verdict check_one(const Item& item, Executor& executor) {
+    auto job = make_job(item);
+    if (!job) return {job.error().status, job.error().message};
+    Verdict verdict;
+    for (const std::string& arch : job->flags.archs.empty() ? Strings{""} : job->flags.archs) {
+      job->arch = arch;
+      Outcome outcome = run_job(*job, executor);
+      extend(verdict.diagnostics, outcome.diagnostics);
+      for (const std::string& path : dependencies(outcome.prepared.unit))
+        verdict.files.push_back(real_path(path));
+      verdict.status = outcome.status;
+      verdict.problem = std::move(outcome.problem);
+      if (verdict.status == Status::compiler_failure) verdict.problem.insert(0, item.path + ": ");
+      if (verdict.status != Status::ok || outcome.prepared.backend != Backend::nvrtc) break;
+    }
+    return verdict;
+  }
+
+  void report(Verdict verdict) {
+    std::erase_if(verdict.diagnostics,
+                  [&](Diagnostic diagnostic) {  // A header's fault is shown once, by any path.
+                    if (!diagnostic.place.file.empty())
+                      diagnostic.place.file = real_path(diagnostic.place.file);
+                    return !shown_.insert(identity(diagnostic)).second;
+                  });
+    reporter_.report(verdict.diagnostics);
+    errors_ += count(verdict.diagnostics, Severity::error);
+    warnings_ += count(verdict.diagnostics, Severity::warning);
+    read_.insert(verdict.files.begin(), verdict.files.end());
+    status_ = std::max(status_, verdict.status);
+    if (verdict.problem.empty() || !shown_.insert(verdict.problem).second) return;
+    reporter_.report({verdict.problem, verdict.status});
+    ++errors_;
+  }
+
+  Reporter& reporter_;
+  unsigned lanes_;
+  std::deque<Executor> executors_;
+  std::unordered_set<std::string> shown_, read_;
+  Status status_ = Status::ok;
+  size_t errors_ = 0, warnings_ = 0, fixed_ = 0;
+};
+
+int check(const Arguments& arguments, Reporter& reporter) {
+  const auto most_lanes = lanes(arguments);
+  if (!most_lanes) return reporter.report(most_lanes.error());
+  Checker checker(arguments, reporter, *most_lanes);
+  Strings roots = arguments.values(Option::input);
+  if (roots.empty() && arguments.has(Option::database)) {
+    auto files = checker.project.database_files(".");
+    if (!files) return reporter.report(files.error());
+    roots = std::move(*files);
+  }
+  if (roots.empty()) return reporter.report({"check needs a file or a folder; see --help"});
+
+  std::vector<Item> items, headers;
+  bool several = roots.size() > 1;
+  for (const std::string& root : roots) {
+    const bool walked = is_folder(root);
+    const auto paths = walked ? find_sources(root, checker.project) : Strings{root};
+    if (!paths) return reporter.report(paths.error());
+    several |= walked;
+    for (const std::string& path : *paths)
+      (source_kind(path) == SourceKind::header ? headers : items).push_back({path, !walked});
+  }
+  if (arguments.has(Option::fix)) {
+    checker.fix(items, roots);
+    checker.fix(headers, roots);
+  }
+  checker.check(items);
+  std::erase_if(headers, [&](const Item& header) { return checker.has_read(header.path); });
+  checker.check(headers);
+  return checker.finish(several);
+}
+
+int run_check(const Arguments& arguments) {
+  auto reporter = Reporter::create(arguments);
+  return reporter ? reporter->finish(check(arguments, *reporter)) : fail(reporter.error());
+}
+
+}  // namespace
+
+constexpr CommandInfo check_command{
+    "check",
+    "PATH... [-p BUILD] [--fix] [OPTION...]",
+    "Report what the compiler says, and write no output",
+    R"(Each file is checked by the compiler of its compilation-database entry; with no entry by NVRTC, or by nvcc
+if it has host code. In a folder, a header is checked through the files that include it.
+
+example:
+  glyphcc check src -p build
+  glyphcc check --backend=none --fix src      the Unicode checks alone, with no toolkit
+)",
+    group::flags | group::reporting | group::parallel | group::project | group::check_only,
+    run_check};
+
+}  // namespace glyphcc::cli

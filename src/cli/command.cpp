@@ -1,0 +1,77 @@
+#include "cli/command.h"
+
+#include <cstdio>
+
+#include <llvm/Support/Process.h>
+
+#include "render/render.h"
+#include "support/files.h"
+#include "support/paths.h"
+#include "support/threads.h"
+#include "text/unicode.h"
+
+namespace glyphcc::cli {
+
+void print(std::string_view text) {
+  std::fwrite(text.begin(), 1, text.size(), stdout);
+  std::fflush(stdout);
+}
+
+void print_error(std::string_view text) { std::fwrite(text.begin(), 1, text.size(), stderr); }
+
+int fail(const Error& error) {
+  const bool has_place = contains(error.message, ".yaml:") && contains(error.message, ": error: ");
+  print_error(concat(has_place ? "" : "glyphcc: error: ", printable(error.message), '\n'));
+  return static_cast<int>(error.status);
+}
+
+Result<unsigned> lanes(const Arguments& arguments) {
+  const auto value = arguments.last(Option::jobs);
+  if (!value) return core_count();
+  const auto number = to_number(*value);
+  if (!number || *number == 0 || *number > 1024)
+    return Error{concat("'", *value, "' is not a value of -j; give a number from 1 to 1024")};
+  return *number;
+}
+
+Result<Source> read_source(const std::string& path, const Limits& limits) {
+  auto bytes = read_file(path, limits.file_size);
+  if (!bytes) return bytes.error();
+  return Source{path == "-" ? "<stdin>" : path, std::move(*bytes)};
+}
+
+Result<Reporter> Reporter::create(const Arguments& arguments) {
+  Reporter reporter;
+  reporter.color_ = llvm::sys::Process::StandardErrIsDisplayed() && environment("NO_COLOR").empty() &&
+                    environment("TERM") != "dumb";
+  for (const Argument& argument : arguments.all) {
+    if (argument.id == Option::no_color) reporter.color_ = false;
+    if (argument.id != Option::color && argument.id != Option::diagnostics_format) continue;
+    const bool is_color = argument.id == Option::color;
+    const auto index = is_color && argument.value.empty()
+                           ? size_t{0}
+                           : choose(argument, is_color ? Strings{"always", "never", "auto"}
+                                                       : Strings{"text", "json", "sarif", "msvc"});
+    if (!index) return index.error();
+    if (!is_color) reporter.format_ = static_cast<Kind>(*index);
+    if (is_color && *index < 2) reporter.color_ = *index == 0;
+  }
+  return reporter;
+}
+
+void Reporter::report(const std::vector<Diagnostic>& diagnostics) {
+  if (writes_standard_output()) return extend(held_, diagnostics);
+  print_error(format_ == Kind::msvc ? render_msvc(diagnostics) : render_text(diagnostics, color_));
+}
+
+int Reporter::report(const Error& error) {
+  if (writes_standard_output()) held_.push_back({.message = error.message});
+  return fail(error);
+}
+
+int Reporter::finish(int status) {
+  if (writes_standard_output()) print(format_ == Kind::json ? render_json(held_) : render_sarif(held_));
+  return status;
+}
+
+}  // namespace glyphcc::cli

@@ -1,0 +1,73 @@
+// What the commands share. Each is a file of its own that defines one `CommandInfo`.
+#pragma once
+
+#include <string_view>
+#include <vector>
+
+#include <glyphcc/diagnostic.h>
+#include <glyphcc/source.h>
+
+#include "options/flags.h"
+
+namespace glyphcc::cli {
+
+struct CommandInfo {
+  std::string_view name;
+  std::string_view operands;  ///< For the usage line.
+  std::string_view summary;   ///< One line.
+  std::string_view details;   ///< The rest of its help, with an example.
+
+  /// The groups of options that it takes.
+  unsigned groups = 0;
+  int (*run)(const Arguments& arguments) = nullptr;
+
+  /// In place of `run`, for a command whose words are another program's.
+  int (*run_unparsed)(const Strings& words) = nullptr;
+};
+
+extern const CommandInfo compile_command;
+extern const CommandInfo check_command;
+extern const CommandInfo sanitize_command;
+extern const CommandInfo mangle_command;
+extern const CommandInfo demangle_command;
+extern const CommandInfo archs_command;
+extern const CommandInfo cache_command;
+
+/// Prints the error as one line on standard error, and gives its exit status.
+int fail(const Error& error);
+
+void print(std::string_view text);
+void print_error(std::string_view text);
+
+/// `-j`, or one for each core.
+Result<unsigned> lanes(const Arguments& arguments);
+
+/// Reads a file, or standard input for `-`.
+Result<Source> read_source(const std::string& path, const Limits& limits);
+
+/// Prints diagnostics as `--diagnostics-format` and `--color` say.
+class Reporter {
+ public:
+  static Result<Reporter> create(const Arguments& arguments);
+
+  /// Text is printed at once. JSON and SARIF are one document, which waits for `finish`.
+  void report(const std::vector<Diagnostic>& diagnostics);
+
+  /// A failed operation, which machine formats hold too. Gives its exit status.
+  int report(const Error& error);
+
+  /// Prints the document, if the format has one, and gives `status` back.
+  int finish(int status);
+
+  [[nodiscard]] bool writes_standard_output() const {
+    return format_ == Kind::json || format_ == Kind::sarif;
+  }
+
+ private:
+  enum class Kind { text, json, sarif, msvc };
+  Kind format_ = Kind::text;
+  bool color_ = false;
+  std::vector<Diagnostic> held_;
+};
+
+}  // namespace glyphcc::cli

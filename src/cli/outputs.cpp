@@ -1,0 +1,119 @@
+#include "cli/outputs.h"
+
+#include <algorithm>
+
+#include <llvm/Support/FormatVariadic.h>
+#include <llvm/Support/JSON.h>
+
+#include "support/paths.h"
+#include "text/unicode.h"
+
+namespace glyphcc::cli {
+namespace {
+
+/// As GCC escapes a name for make.
+std::string for_make(std::string_view path) {
+  std::string out;
+  size_t backslashes = 0;
+  for (const char c : path) {
+    if (c == ' ' || c == '\t') out.append(backslashes + 1, '\\');
+    if (c == '#' || c == ':') out += '\\';
+    if (c == '$') out += '$';
+    backslashes = c == '\\' ? backslashes + 1 : 0;
+    out += c;
+  }
+  return out;
+}
+
+}  // namespace
+
+Result<std::string> dependency_rule(const std::string& target, const Strings& files) {
+  std::string rule = for_make(target) + ':';
+  std::string empty_rules;
+  for (const std::string& file : files) {
+    if (contains(file + target, "\n"))
+      return Error{concat("a dependency file cannot hold the name '", file, "'; rename it")};
+    rule += " \\\n  " + for_make(file);
+    if (&file != files.data()) empty_rules += for_make(file) + ":\n";
+  }
+  return concat(rule, '\n', empty_rules);
+}
+
+std::string symbol_map(const std::vector<MappedSymbol>& symbols) {
+  constexpr const char* kinds[] = {"kernel", "variable", "expression"};
+  llvm::json::Array entries;
+  for (const MappedSymbol& symbol : symbols) {
+    entries.push_back(llvm::json::Object{
+        {"kind", kinds[static_cast<size_t>(symbol.kind)]}, {"name", symbol.name}, {"symbol", symbol.symbol}});
+  }
+  return llvm::formatv("{0:2}\n",
+                       llvm::json::Value(llvm::json::Object{
+                           {"format", "glyphcc-symbols"}, {"version", 1}, {"symbols", std::move(entries)}}));
+}
+
+std::string embedding_header(std::string_view stem, std::string_view image,
+                             const std::vector<MappedSymbol>& symbols) {
+  std::string name;
+  for (size_t at = 0; at < stem.size();) {
+    const char32_t c = next_character(stem, at);
+    if (c >= 0x80 && c != undecodable && continues_name(c)) {
+      append_escape(name, c, Style::mangled);
+    } else {
+      name += c < 0x80 && c != '$' && is_word(static_cast<char>(c)) ? static_cast<char>(c) : '_';
+    }
+  }
+  if (name.empty() || is_digit(name.front())) name.insert(0, "k");
+
+  std::string bytes;
+  for (size_t i = 0; i < image.size(); ++i)
+    bytes += concat(i % 24 == 0 ? "\n  " : "", static_cast<unsigned>(static_cast<uint8_t>(image[i])), ',');
+  std::string lookups;
+  for (const MappedSymbol& symbol : symbols)
+    lookups +=
+        concat("  if (strcmp(name, ", quote(symbol.name), ") == 0) return ", quote(symbol.symbol), ";\n");
+  const std::string_view form = R"(/* Made by glyphcc. Do not edit. */
+#pragma once
+#include <stddef.h>
+#include <string.h>
+
+/* For cuModuleLoadData or cudaLibraryLoadData. A NUL follows, which the size leaves out. */
+#ifdef __cplusplus
+alignas(8)
+#else
+_Alignas(8)
+#endif
+static const unsigned char @_image[] = {%BYTES 0};
+static const size_t @_image_size = sizeof @_image - 1;
+
+/* The symbol of a kernel, variable or name expression, by its name in UTF-8; NULL if there is none. */
+static inline const char* @_symbol(const char* name) {
+  (void)name, (void)@_image_size;
+)";
+  return concat(replace_all(replace_all(form, "@", name), "%BYTES", bytes), lookups, "  return NULL;\n}\n");
+}
+
+Result<> keep_files(const std::string& folder, const Outcome& outcome) {
+  const Prepared& prepared = outcome.prepared;
+  if (prepared.assembly.outputs.empty()) return {};
+  const std::string main =
+      prepared.unit.files.front().on_disk ? file_name(prepared.unit.files.front().name) : "main.cu";
+  std::vector<NamedText> files = {{main, prepared.assembly.outputs.front().text},
+                                  {"compiler.log", outcome.reply.log},
+                                  {"compiler.options", join(outcome.request.options, "\n") + '\n'}};
+  for (size_t index = 1; index < prepared.unit.files.size(); ++index) {
+    if (prepared.unit.files[index].role == File::Role::header)
+      files.push_back({prepared.assembly.header_names[index], prepared.assembly.outputs[index].text});
+  }
+  if (real_path(join_path(folder, main)) == real_path(prepared.unit.files.front().name)) {
+    return Error{concat("--keep would write over '", prepared.unit.files.front().name,
+                        "'; give it a folder of its own")};
+  }
+  for (const auto& [name, text] : files) {
+    const std::string path = join_path(folder, name);
+    if (auto made = create_folders(parent_path(path)); !made) return made;
+    if (auto written = write_file(path, text); !written) return written;
+  }
+  return {};
+}
+
+}  // namespace glyphcc::cli

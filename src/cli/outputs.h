@@ -1,0 +1,23 @@
+// The files that `compile` writes besides the image.
+#pragma once
+
+#include <string>
+#include <vector>
+
+#include "driver/symbols.h"
+
+namespace glyphcc::cli {
+
+/// A rule for make or ninja, with an empty rule for each header so that removing one breaks no build.
+Result<std::string> dependency_rule(const std::string& target, const Strings& files);
+
+std::string symbol_map(const std::vector<MappedSymbol>& symbols);
+
+/// A C and C++ header that holds `image`, and each symbol's name. Its identifiers start with `stem`.
+std::string embedding_header(std::string_view stem, std::string_view image,
+                             const std::vector<MappedSymbol>& symbols);
+
+/// Writes what the compiler was given, and what it said, below `folder`.
+Result<> keep_files(const std::string& folder, const Outcome& outcome);
+
+}  // namespace glyphcc::cli

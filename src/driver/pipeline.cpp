@@ -1,0 +1,164 @@
+#include "driver/pipeline.h"
+
+#include <algorithm>
+
+#include "backends/nvrtc/nvrtc.h"
+#include "diagnostics/policy.h"
+#include "driver/cached_compile.h"
+#include "locate/translate.h"
+#include "support/paths.h"
+
+namespace glyphcc {
+namespace {
+
+Backend choose_backend(const Job& job) {
+  const Flags& flags = job.flags;
+  if (flags.backend != Backend::automatic) return flags.backend;
+  return flags.is_opencl(job.main.name) ? Backend::opencl : Backend::nvrtc;
+}
+
+Result<Environment> environment_for(const Job& job, Prepared& prepared) {
+  if (prepared.backend == Backend::none) {  // Branches are those that the newest NVRTC would take.
+    Environment environment = nvrtc_environment({}, job.flags, job.arch);
+    environment.stand_ins = false;
+    return environment;
+  }
+  auto toolkit = find_toolkit(job.flags.nvrtc);
+  if (!toolkit) return toolkit.error();
+  prepared.toolkit = std::move(*toolkit);
+  return nvrtc_environment(prepared.toolkit, job.flags, job.arch);
+}
+
+void warn_of_ucn_style(Unit& unit) {
+  for (File& file : unit.files) {
+    const auto name =
+        std::ranges::find_if(file.lexed.names, [](const Name& one) { return !is_ascii(one.spelling); });
+    if (name == file.lexed.names.end()) continue;
+    file.lexed.findings.push_back(
+        {Check::ucn_unsafe, name->first,
+         "NVRTC refuses or crashes on many names written as universal character names; "
+         "leave out --style=ucn"});
+    return;
+  }
+}
+
+/// Takes from the preprocessor which `#include` led to each file.
+void trace_includes(Prepared& prepared, Executor& executor) {
+  auto traced = executor.preprocess(prepared.request);
+  Unit& unit = prepared.unit;
+  const auto same_text = [](const File& a, const File& b) { return a.text == b.text; };
+  if (!traced || !std::ranges::equal(traced->files, unit.files, same_text)) return;
+  for (size_t index = 0; index < unit.files.size(); ++index) {
+    unit.files[index].parent = traced->files[index].parent;
+    unit.files[index].parent_offset = traced->files[index].parent_offset;
+  }
+  unit.external_inclusions = std::move(traced->external_inclusions);
+}
+
+std::vector<Diagnostic> merged(const Prepared& prepared, std::vector<Located> located) {
+  std::vector<Diagnostic> theirs = diagnostics_of(std::move(located));
+  apply_warning_flags(prepared.request.flags.warnings, theirs);
+  std::vector<Diagnostic> all = prepared.diagnostics;
+  extend(all, theirs);
+  return all;
+}
+
+/// libcu++ gives `int64_t` another type than the host does, unless <stdint.h> has come before it.
+bool needs_stdint_first(const CompileReply& reply) {
+  return contains(reply.log, "a CUDA header has made int64_t");
+}
+
+Outcome run_with(Backend backend, const Job& job, Executor& executor) {
+  auto prepared = prepare(job, backend, executor);
+  if (!prepared) return {prepared.error().status, prepared.error().message};
+  Outcome outcome{.diagnostics = prepared->diagnostics, .prepared = std::move(*prepared)};
+  if (has_errors(outcome.diagnostics)) outcome.status = Status::source_error;
+  if (outcome.status != Status::ok || backend == Backend::none) return outcome;
+  if (job.progress) job.progress(outcome.diagnostics);
+
+  outcome.request = make_request(job, outcome.prepared);
+  outcome.reply = compile_or_recall(job, outcome.prepared, outcome.request, executor, outcome.from_cache);
+  if (needs_stdint_first(outcome.reply)) {
+    outcome.request.options.insert(outcome.request.options.begin(), "--pre-include=stdint.h");
+    outcome.reply = compile_or_recall(job, outcome.prepared, outcome.request, executor, outcome.from_cache);
+  }
+  outcome.status = outcome.reply.status;
+  outcome.problem = outcome.reply.problem;
+  outcome.diagnostics = diagnose(job, outcome.prepared, outcome.reply.log, executor);
+  const bool explained = has_errors(outcome.diagnostics);
+  if (outcome.status == Status::ok && explained) outcome.status = Status::source_error;
+  if (outcome.status == Status::source_error && !explained)
+    outcome.problem = "the compiler failed, and reported no error";
+  return outcome;
+}
+
+}  // namespace
+
+Result<Prepared> prepare(const Job& job, Backend backend, Executor& executor) {
+  Prepared prepared{backend};
+  auto environment = environment_for(job, prepared);
+  if (!environment) return environment.error();
+  if (backend == Backend::nvrtc) executor.start(nvrtc_process_environment(prepared.toolkit));
+  prepared.request = {job.main, job.headers, job.buffers, job.flags, std::move(*environment)};
+
+  auto unit = load_unit(prepared.request);
+  if (unit && needs_preprocessor(*unit, prepared.request.environment))
+    unit = executor.preprocess(prepared.request);
+  if (!unit) return unit.error();
+  prepared.unit = std::move(*unit);
+  if (backend == Backend::nvrtc && job.flags.style == Style::ucn) warn_of_ucn_style(prepared.unit);
+  prepared.diagnostics = Locator(prepared.unit).findings();
+  apply_warning_flags(job.flags.warnings, prepared.diagnostics);
+  if (backend != Backend::none) prepared.assembly = assemble(prepared.unit, prepared.request.environment);
+  return prepared;
+}
+
+CompileRequest make_request(const Job& job, const Prepared& prepared) {
+  return {.backend = prepared.backend,
+          .compiler = prepared.toolkit.library,
+          .main = {job.main.name, prepared.assembly.outputs.front().text},
+          .headers = prepared.assembly.headers,
+          .options = nvrtc_options(prepared.toolkit, job.flags, prepared.unit, prepared.assembly),
+          .name_expressions = prepared.assembly.name_expressions,
+          .format = job.format,
+          .arch = job.arch,
+          .relocatable = job.flags.relocatable,
+          .no_cache = job.flags.no_cache};
+}
+
+std::vector<Diagnostic> diagnose(const Job& job, Prepared& prepared, std::string_view log,
+                                 Executor& executor) {
+  if (trim(log).empty()) return prepared.diagnostics;
+  Locator locator(prepared.unit, &prepared.assembly);
+  for (uint32_t index = 0; index < prepared.unit.files.size(); ++index)
+    locator.add_name(prepared.assembly.header_names[index], index);
+  const std::vector<LogEntry> entries = parse_log(log, locator.names());
+  std::vector<Located> located = translate(entries, locator);
+  if (needs_include_trace(located, prepared.unit)) {
+    trace_includes(prepared, executor);
+    located = translate(entries, locator);
+  }
+  if (prepared.backend == Backend::nvrtc) advise_on_headers(located);
+
+  const auto is_explainable = [](const Located& one) {
+    return one.found && one.diagnostic.severity == Severity::error;
+  };
+  if (std::ranges::any_of(located, is_explainable)) {
+    if (job.progress) job.progress(merged(prepared, located));
+    if (const auto explanations = executor.explain(prepared.request))
+      apply_explanations(*explanations, locator, located);
+  }
+  return merged(prepared, std::move(located));
+}
+
+Outcome run_job(const Job& job, Executor& executor) { return run_with(choose_backend(job), job, executor); }
+
+Strings dependencies(const Unit& unit) {
+  Strings paths;
+  for (const File& file : unit.files) {
+    if (file.on_disk) paths.push_back(file.name);
+  }
+  return paths;
+}
+
+}  // namespace glyphcc

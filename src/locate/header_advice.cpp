@@ -1,0 +1,117 @@
+#include <algorithm>
+
+#include "locate/columns.h"
+#include "locate/translate.h"
+
+namespace glyphcc {
+namespace {
+
+bool is_listed(std::string_view list, std::string_view name) {
+  return std::ranges::count(split(list, ' '), name) != 0;
+}
+
+constexpr std::string_view host_only =
+    "any barrier cctype cerrno cfenv charconv chrono clocale codecvt compare condition_variable coroutine "
+    "csetjmp "
+    "csignal cuchar cwchar cwctype deque exception execution filesystem format forward_list fstream future "
+    "iomanip ios "
+    "iosfwd iostream istream latch list locale map memory memory_resource mutex ostream print queue random "
+    "ranges regex "
+    "scoped_allocator semaphore set shared_mutex sstream stack stdexcept stop_token streambuf string "
+    "string_view "
+    "syncstream system_error thread typeindex typeinfo unordered_map unordered_set valarray vector complex.h "
+    "ctype.h "
+    "errno.h fenv.h locale.h setjmp.h signal.h wchar.h wctype.h pthread.h unistd.h windows.h omp.h dlfcn.h "
+    "fcntl.h";
+
+/// What to use in a kernel in place of a header, if there is something.
+std::string alternative(std::string_view header) {
+  if (is_listed("barrier chrono latch semaphore string_view ranges", header))
+    return concat("<cuda/std/", header, '>');
+  if (is_listed("iostream ostream iomanip sstream format print", header)) return "printf";
+  if (is_listed("vector valarray", header)) return "<cuda/std/array> or <cuda/std/span>";
+  if (is_listed("thrust/complex.h complex.h", header)) return "<cuda/std/complex>";
+  if (is_listed("thrust/tuple.h thrust/pair.h", header)) return "<cuda/std/tuple>";
+  return header == "random" ? "<curand_kernel.h>" : "";
+}
+
+/// `cause` is the host's header that `header` needs, unless that is itself.
+std::string host_header_message(std::string_view header, std::string_view cause) {
+  const std::string instead = alternative(header);
+  return concat(
+      '<', header, "> ", cause.empty() ? "is for host code" : concat("needs the host's <", cause, '>'),
+      ", which NVRTC cannot compile; ", instead.empty() ? "" : concat("use ", instead, " in a kernel, or "),
+      "build this file with 'glyphcc wrap nvcc'");
+}
+
+std::string_view header_of(std::string_view name) {
+  const bool is_limit = name.ends_with("_MAX") || name.ends_with("_MIN");
+  if (name.starts_with("M_") || name.starts_with("HUGE_VAL") || name.starts_with("FP_") ||
+      is_listed("INFINITY NAN", name)) {
+    return name.starts_with("M_") && !is_listed(
+                                         "M_E M_LOG2E M_LOG10E M_LN2 M_LN10 M_PI M_PI_2 M_PI_4 M_1_PI M_2_PI "
+                                         "M_2_SQRTPI M_SQRT2 M_SQRT1_2",
+                                         name)
+               ? ""
+               : "math.h";
+  }
+  if (name.starts_with("FLT_") || name.starts_with("DBL_")) return "float.h";
+  const std::string_view stem = name.substr(0, name.find_first_of("_8136"));
+  if (name == "CHAR_BIT" || (is_limit && name[stem.size()] == '_' &&
+                             is_listed("CHAR UCHAR SHRT USHRT INT UINT LONG ULONG LLONG ULLONG", stem)))
+    return "limits.h";
+  if ((name.ends_with("_t") && is_listed("int uint intptr uintptr", stem)) ||
+      (is_limit && is_listed("INT UINT SIZE", stem)))
+    return "stdint.h";
+  return name.starts_with("CUDART_") ? "math_constants.h" : "";
+}
+
+/// The name in `cannot open source file "name"`.
+std::string_view missing_name(std::string_view message) {
+  const size_t open = message.find("open source file \"");
+  if (open == std::string_view::npos) return {};
+  message.remove_prefix(message.find('"', open) + 1);
+  return message.substr(0, message.find('"'));
+}
+
+}  // namespace
+
+void advise_on_headers(std::vector<Located>& all) {
+  std::optional<Diagnostic> host_library;
+  for (Located& one : all) {
+    Diagnostic& diagnostic = one.diagnostic;
+    if (diagnostic.severity != Severity::error) continue;
+    const std::string missing(missing_name(diagnostic.message));
+    const bool needs_host = is_listed(host_only, missing) || missing.starts_with("sys/");
+    if (one.found && needs_host) {
+      diagnostic.name = info(Check::host_header).name;
+      diagnostic.message = host_header_message(missing, {});
+    } else if (!one.found && !diagnostic.included_from.empty() &&
+               (needs_host ||
+                (!host_library && contains(diagnostic.message, "are not allowed in JIT mode")))) {
+      const Place directive = diagnostic.included_from.back();
+      std::string_view header =
+          std::string_view(directive.excerpt)
+              .substr(directive.column - directive.excerpt_column, directive.end_column - directive.column);
+      if (header.size() > 2 && !is_word(header.front())) header = header.substr(1, header.size() - 2);
+      host_library = {Severity::error, std::string(info(Check::host_header).name),
+                      host_header_message(header, missing), directive};
+      host_library->notes = {
+          {diagnostic.place, needs_host ? "it is included here" : "it declares host code here"}};
+      host_library->included_from.assign(diagnostic.included_from.begin(),
+                                         diagnostic.included_from.end() - 1);
+    } else if (diagnostic.message.ends_with("is undefined")) {
+      const auto names = quoted_names(diagnostic.message);
+      const std::string_view header = names.empty() ? "" : header_of(names.front());
+      if (!header.empty())
+        diagnostic.notes.push_back(
+            {{}, concat("'", names.front(), "' is defined in <", header, ">; include it")});
+    }
+  }
+  if (!host_library) return;
+  // Whatever else fails in that library is the same fault.
+  std::erase_if(all, [](const Located& one) { return !one.found; });
+  all.push_back({std::move(*host_library)});
+}
+
+}  // namespace glyphcc

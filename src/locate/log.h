@@ -1,0 +1,35 @@
+// Reads the logs of NVRTC, nvcc, ptxas, GCC, Clang, MSVC and the OpenCL compilers.
+#pragma once
+
+#include <cstdint>
+#include <string>
+#include <string_view>
+#include <unordered_set>
+#include <vector>
+
+#include <glyphcc/diagnostic.h>
+
+namespace glyphcc {
+
+/// One message, in the compiler's own terms.
+struct LogMessage {
+  std::string text;
+  std::string file;
+  uint32_t line = 0;
+  uint32_t column = 0;  ///< From 1, in bytes of the line as the compiler saw it; 0 if it gives none.
+  std::string echo;     ///< That line, if the log shows it.
+};
+
+struct LogEntry : LogMessage {
+  Severity severity = Severity::error;
+  std::string code;     ///< A warning's name, without `-W`.
+  bool at_end = false;  ///< "At end of source".
+  bool known = true;    ///< Otherwise `text` is a line that no parser knows, to be passed on.
+  std::vector<LogMessage> notes;
+};
+
+/// `files` are names that the log may hold. They are needed only for those that look like a place
+/// themselves, such as `a(1): b.cu`. Summaries and echoed lines give no entry.
+std::vector<LogEntry> parse_log(std::string_view log, const std::unordered_set<std::string>& files = {});
+
+}  // namespace glyphcc

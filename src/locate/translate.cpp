@@ -1,0 +1,296 @@
+#include "locate/translate.h"
+
+#include <algorithm>
+#include <map>
+
+#include "diagnostics/policy.h"
+#include "frontend/stand_ins.h"
+#include "frontend/tokens.h"
+#include "locate/columns.h"
+#include "support/paths.h"
+
+namespace glyphcc {
+namespace {
+
+using Found = Locator::Found;
+
+class Translator {
+ public:
+  explicit Translator(const Locator& locator) : locator_(locator), unit_(locator.unit()) {}
+
+  std::optional<Located> translate(const LogEntry& entry) {
+    Located result{{entry.severity, entry.code}};
+    Diagnostic& diagnostic = result.diagnostic;
+    result.found = entry.at_end ? end_of_source() : entry.known ? find(entry) : std::nullopt;
+    diagnostic.message = message(entry, result.found);
+    if (entry.known && entry.file.empty() && !result.found) result.found = first_use(diagnostic.message);
+    diagnostic.place = place(entry, result.found);
+    if (result.found) missing_header(*result.found, diagnostic);
+
+    bool touches_user = result.found || entry.file.empty() || find_stand_in(entry.file);
+    for (const LogMessage& note : entry.notes) {
+      const auto found = find(note);
+      touches_user = touches_user || found;
+      diagnostic.notes.push_back({place(note, found), message(note, found)});
+    }
+    if (entry.severity != Severity::error && !touches_user && unit_.uses_external &&
+        entry.file.starts_with('/'))
+      return std::nullopt;
+    if (!result.found) {
+      diagnostic.included_from = external_stack(entry.file);
+      return result;
+    }
+    if (entry.severity != Severity::error && locator_.is_ignored(result.found->position, entry.code))
+      return std::nullopt;
+    diagnostic.included_from = locator_.include_stack(result.found->position.file);
+    return result;
+  }
+
+ private:
+  std::optional<Found> find(const LogMessage& message) const {
+    if (!message.file.starts_with("__nv_name_map")) return locator_.find(message);
+    std::vector<uint32_t> names;
+    for (uint32_t index = 0; index < unit_.files.size(); ++index) {
+      if (unit_.files[index].role == File::Role::name_expression) names.push_back(index);
+    }
+    for (const uint32_t index : names) {
+      const Rewritten& output = locator_.output(index);
+      const size_t at = message.echo.rfind(output.text);
+      if (at != std::string::npos && message.column > at) {
+        return Found{{index, output.to_source(static_cast<OutputOffset>(
+                                 std::min(message.column - 1 - at, output.text.size())))},
+                     true};
+      }
+      if (names.size() == 1 || column_of_quoted_name(message.text, output.text))
+        return Found{{index, 0}, true};
+    }
+    return std::nullopt;
+  }
+
+  std::optional<Found> end_of_source() const {
+    return Found{{0, static_cast<SourceOffset>(unit_.files[0].text.find_last_not_of(" \t\n") + 1)}, true};
+  }
+
+  /// ptxas names a function, but no line.
+  std::optional<Found> first_use(std::string_view message) const {
+    for (const std::string_view name : quoted_names(message)) {
+      for (uint32_t index = 0; index < unit_.files.size(); ++index) {
+        std::optional<Found> found;
+        for_each_name(unit_.files[index].text, [&](std::string_view word, SourceRange range) {
+          if (!found && word == name) found = Found{{index, range.begin}, true};
+        });
+        if (found) return found;
+      }
+    }
+    return std::nullopt;
+  }
+
+  Place place(const LogMessage& message, const std::optional<Found>& found) const {
+    if (found) return locator_.place(*found);
+    if (message.file.empty() || message.file.starts_with("__nv_")) return {};
+    Place place;
+    const std::string echo = unit_.names.restore(message.echo);
+    if (!echo.empty() && echo != "..." && message.column != 0) {
+      const std::string_view before = std::string_view(message.echo).substr(0, message.column - 1);
+      const auto begin = static_cast<SourceOffset>(std::min(unit_.names.restore(before).size(), echo.size()));
+      place = Lines(echo).place(
+          {}, {begin, static_cast<SourceOffset>(begin + token_length(std::string_view(echo).substr(begin)))});
+    } else {
+      place.column = place.end_column = place.utf16_column = place.utf16_end_column = message.column;
+    }
+    const bool is_stand_in = !unit_.files[0].name.ends_with(message.file) &&
+                             find_stand_in(replace_all(message.file, "glyphcc/std/", ""));
+    place.file = place.physical_file = is_stand_in ? concat('<', file_name(message.file), '>') : message.file;
+    place.line = place.physical_line = message.line;
+    return place;
+  }
+
+  std::vector<Place> external_stack(const std::string& path) const {
+    const auto& inclusions = unit_.external_inclusions;
+    const auto found = std::ranges::find_if(inclusions, [&](const ExternalInclusion& one) {
+      return one.path == path || (!path.starts_with('/') && file_name(one.path) == file_name(path));
+    });
+    if (found == inclusions.end() || path.empty()) return {};
+    std::vector<Place> stack = locator_.include_stack(found->file);
+    stack.push_back(locator_.place(found->file, found->range));
+    return stack;
+  }
+
+  /// Compilers point past the end of such a line, and mangle the name in their own ways.
+  void missing_header(Found& found, Diagnostic& diagnostic) const {
+    const std::string& text = diagnostic.message;
+    if (!contains(text, "open source file") && !text.ends_with("file not found") &&
+        !text.ends_with("No such file or directory"))
+      return;
+    const uint32_t file = found.position.file;
+    const Lines& lines = locator_.lines(file);
+    for (const Include& include : unit_.files[file].lexed.includes) {
+      if (include.is_test() || lines.line_of(include.range.end) != lines.line_of(found.position.offset))
+        continue;
+      found = {{file, include.range.begin}, true};
+      diagnostic.place = locator_.place(file, include.range);
+      if (include.name.empty()) return;
+      diagnostic.message = concat("cannot open source file \"", include.name, '"');
+      if (contains(include.name, "\\"))
+        diagnostic.notes.push_back({{}, "write '/' between folders, which every system takes"});
+    }
+  }
+
+  std::string message(const LogMessage& entry, const std::optional<Found>& found) {
+    std::string text = unit_.names.restore(entry.text);
+    if (!found) return text;
+    // The text of `#error` was escaped like a comment.
+    constexpr std::string_view marker = " directive: ";
+    const Lines& lines = locator_.lines(found->position.file);
+    std::string_view line = lines.text(lines.line_of(found->position.offset));
+    if (const size_t at = text.find(marker);
+        text.starts_with('#') && at != std::string::npos && !line.ends_with('\\')) {
+      const size_t word = line.find(text.substr(1, at - 1));
+      if (word != std::string_view::npos && (!is_ascii(line) || text != entry.text)) {
+        return concat(text.substr(0, at), marker, trim(line.substr(word + at - 1)));
+      }
+    }
+    return text.starts_with("static assertion") && contains(text, "??")
+               ? restore_literals(entry.text, found->position)
+               : text;
+  }
+
+  /// NVRTC prints a question mark for each non-ASCII byte of an assertion's text.
+  std::string restore_literals(std::string text, Position position) {
+    if (!literals_) collect_literals();
+    const auto at = static_cast<SourceOffset>(locator_.output(position.file).to_output(position.offset));
+    // Those that follow the assertion come first, in order; then those that macros may have brought.
+    size_t done = 0;
+    auto next = literals_->lower_bound({position.file, at});
+    for (size_t tried = 0; tried < literals_->size() && text.find("??", done) != std::string::npos;
+         ++tried, ++next) {
+      if (next == literals_->end()) next = literals_->begin();
+      std::string masked = next->second;
+      std::ranges::replace_if(masked, [](char c) { return !is_ascii(c); }, '?');
+      const size_t first = masked.find("??");
+      const size_t gap = text.find("??", done);
+      if (first > gap || text.compare(gap - first, masked.size(), masked) != 0) continue;
+      text.replace(gap - first, masked.size(), next->second);
+      done = gap - first + masked.size();
+      tried = 0;
+    }
+    return text;
+  }
+
+  void collect_literals() {
+    literals_.emplace();
+    for (uint32_t index = 0; index < unit_.files.size(); ++index) {
+      const std::string& text = locator_.output(index).text;
+      Lexer lexer(text, /*trigraphs=*/false);
+      for (Token token = lexer.next(); token.kind != Token::Kind::end; token = lexer.next()) {
+        if (token.kind != Token::Kind::string) continue;
+        std::string value = narrow_value(split_literal(lexer.literal_spelling(token.range)));
+        if (!is_ascii(value)) literals_->emplace(Position{index, token.range.begin}, std::move(value));
+      }
+    }
+  }
+
+  const Locator& locator_;
+  const Unit& unit_;
+  std::optional<std::map<Position, std::string>> literals_;  ///< By their place in the output.
+};
+
+/// The explanation of the same fault. Within a macro, the compiler's message must name its token.
+const Explanation* match(const std::vector<const Explanation*>& candidates, const Located& error,
+                         const Locator& locator) {
+  const auto names = quoted_names(error.diagnostic.message);
+  const Lines& lines = locator.lines(error.found->position.file);
+  const Explanation* only = nullptr;
+  int count = 0;
+  for (const Explanation* candidate : candidates) {
+    const Position shown{candidate->file, candidate->range.begin};
+    const bool same_place =
+        error.found->has_column
+            ? candidate->reported == error.found->position || shown == error.found->position
+            : lines.line_of(candidate->reported.offset) == lines.line_of(error.found->position.offset);
+    if (!same_place) continue;
+    if (std::ranges::count(names, candidate->token) != 0) return candidate;
+    if (!only || only->range != candidate->range) ++count;
+    only = candidate;
+  }
+  // A name that only Clang misses, for want of the toolkit's headers, is not this fault.
+  return count == 1 && error.found->has_column && !only->unknown_name ? only : nullptr;
+}
+
+void apply(const Explanation& explanation, const Locator& locator, Diagnostic& diagnostic) {
+  diagnostic.place = locator.place(explanation.file, explanation.range);
+  std::vector<Note> notes;
+  for (const Explanation::Macro& macro : explanation.macros) {
+    notes.push_back(
+        {locator.place(macro.file, macro.range), concat("expanded from macro '", macro.name, "'")});
+  }
+  std::erase_if(diagnostic.notes, [&](const Note& note) {
+    return !notes.empty() && note.message.starts_with("expanded from macro");
+  });
+  diagnostic.notes.insert(diagnostic.notes.begin(), notes.begin(), notes.end());
+  const bool about_the_name = std::ranges::count(quoted_names(diagnostic.message), explanation.token) != 0;
+  if (explanation.suggestion.empty() || !about_the_name) return;
+  diagnostic.message = concat(diagnostic.message.substr(0, diagnostic.message.find("; did you mean")),
+                              "; did you mean '", explanation.suggestion, "'?");
+  if (explanation.macros.empty() &&
+      explanation.range.in(locator.unit().files[explanation.file].text) == explanation.token) {
+    diagnostic.fixes = {{diagnostic.place, explanation.suggestion}};
+  }
+}
+
+}  // namespace
+
+std::vector<Located> translate(const std::vector<LogEntry>& entries, const Locator& locator) {
+  Translator translator(locator);
+  std::vector<Located> all;
+  for (const LogEntry& entry : entries) {
+    if (auto located = translator.translate(entry)) all.push_back(std::move(*located));
+  }
+  return all;
+}
+
+void apply_explanations(const std::vector<Explanation>& explanations, const Locator& locator,
+                        std::vector<Located>& all) {
+  const size_t known = locator.unit().files.size();
+  std::map<uint32_t, std::vector<const Explanation*>> by_file;
+  for (const Explanation& one : explanations) {
+    // Clang may have followed a computed include that the compiler never saw.
+    const auto is_known = [&](uint32_t file, SourceRange range) {
+      return file < known && range.end <= locator.unit().files[file].text.size();
+    };
+    if (is_known(one.file, one.range) && one.reported.file == one.file &&
+        std::ranges::all_of(
+            one.macros, [&](const Explanation::Macro& macro) { return is_known(macro.file, macro.range); })) {
+      by_file[one.file].push_back(&one);
+    }
+  }
+  for (Located& error : all) {
+    if (error.diagnostic.severity != Severity::error || !error.found || find_check(error.diagnostic.name))
+      continue;
+    if (const Explanation* found = match(by_file[error.found->position.file], error, locator))
+      apply(*found, locator, error.diagnostic);
+  }
+}
+
+bool needs_include_trace(const std::vector<Located>& all, const Unit& unit) {
+  return !unit.preprocessed && std::ranges::any_of(all, [&](const Located& one) {
+    if (one.diagnostic.severity != Severity::error) return false;
+    if (!one.found) return unit.uses_external && !one.diagnostic.place.file.empty();
+    const File* file = &unit.files[one.found->position.file];
+    while (file->parent_is_certain && file->parent >= 0) file = &unit.files[file->parent];
+    return !file->parent_is_certain;
+  });
+}
+
+std::vector<Diagnostic> diagnostics_of(std::vector<Located> all) {
+  std::vector<Diagnostic> diagnostics;
+  std::unordered_set<std::string> seen;
+  for (Located& one : all) {
+    const bool passed_on = one.diagnostic.severity == Severity::remark && one.diagnostic.place.file.empty();
+    if (passed_on || seen.insert(identity(one.diagnostic)).second)
+      diagnostics.push_back(std::move(one.diagnostic));
+  }
+  return diagnostics;
+}
+
+}  // namespace glyphcc

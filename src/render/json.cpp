@@ -1,0 +1,166 @@
+// glyphcc's own JSON, and SARIF 2.1.0. Clang's SARIF writer is not used because it has no fixes.
+#include <algorithm>
+
+#include <llvm/Support/FormatVariadic.h>
+#include <llvm/Support/JSON.h>
+
+#include "diagnostics/catalogue.h"
+#include "render/render.h"
+#include "support/paths.h"
+#include "text/unicode.h"
+
+namespace glyphcc {
+namespace {
+
+using llvm::json::Array;
+using llvm::json::Object;
+using llvm::json::Value;
+
+std::string document(Object root) { return llvm::formatv("{0:2}\n", Value(std::move(root))).str(); }
+
+template <class T, class Convert>
+Array each(const std::vector<T>& items, Convert convert) {
+  Array array;
+  for (const T& item : items) array.push_back(convert(item));
+  return array;
+}
+
+Value json_place(const Place& place) {
+  if (place.file.empty()) return nullptr;
+  return Object{{"file", printable(place.file)},
+                {"line", place.line},
+                {"column", place.column},
+                {"end_column", place.end_column},
+                {"utf16_column", place.utf16_column},
+                {"utf16_end_column", place.utf16_end_column},
+                {"physical_file", printable(place.physical_file)},
+                {"physical_line", place.physical_line}};
+}
+
+Value json_diagnostic(const Diagnostic& diagnostic) {
+  return Object{{"severity", std::string(to_string(diagnostic.severity))},
+                {"name", printable(diagnostic.name)},
+                {"message", printable(diagnostic.message, true)},
+                {"place", json_place(diagnostic.place)},
+                {"fixes", each(diagnostic.fixes,
+                               [](const FixIt& fix) {
+                                 return Object{{"place", json_place(fix.place)},
+                                               {"replacement", printable(fix.replacement, true)}};
+                               })},
+                {"fix_is_certain", diagnostic.fix_is_certain},
+                {"notes", each(diagnostic.notes,
+                               [](const Note& note) {
+                                 return Object{{"place", json_place(note.place)},
+                                               {"message", printable(note.message, true)}};
+                               })},
+                {"included_from", each(diagnostic.included_from, json_place)}};
+}
+
+/// In a SARIF message, braces mark arguments and `[text](target)` is a link.
+Object sarif_message(std::string_view text) {
+  std::string plain = replace_all(replace_all(printable(text, true), "{", "{{"), "}", "}}");
+  if (contains(plain, "](")) plain = replace_all(replace_all(plain, "[", "\\["), "]", "\\]");
+  return Object{{"text", std::move(plain)}};
+}
+
+Object artifact(const Place& place) {
+  Object location{{"uri", to_uri(place.physical_file)}};
+  if (!place.physical_file.starts_with('/')) location["uriBaseId"] = "WORKDIR";
+  return location;
+}
+
+Object region(const Place& place) {
+  Object region{{"startLine", place.physical_line}};
+  if (place.column != 0) {
+    region["startColumn"] = place.utf16_column;
+    region["endColumn"] = place.utf16_end_column;
+  }
+  return region;
+}
+
+Object location(const Place& place) {
+  if (place.file.empty()) return {};
+  Object physical{{"artifactLocation", artifact(place)}};
+  if (place.physical_line != 0) physical["region"] = region(place);
+  return Object{{"physicalLocation", std::move(physical)}};
+}
+
+Object sarif_result(const Diagnostic& diagnostic, const std::string& rule, size_t rule_index) {
+  const bool is_note = diagnostic.severity < Severity::warning;
+  Object result{{"ruleId", rule},
+                {"ruleIndex", rule_index},
+                {"level", is_note ? "note" : std::string(to_string(diagnostic.severity))},
+                {"message", sarif_message(diagnostic.message)}};
+  if (!diagnostic.place.file.empty()) result["locations"] = Array{location(diagnostic.place)};
+  Array related;
+  const auto relate = [&](const Place& place, std::string_view message) {
+    Object one = location(place);
+    one["id"] = related.size();
+    one["message"] = sarif_message(message);
+    related.push_back(std::move(one));
+  };
+  for (const Note& note : diagnostic.notes)
+    relate(note.place.file.empty() ? diagnostic.place : note.place, note.message);
+  for (const Place& place : diagnostic.included_from) relate(place, "included from here");
+  if (!related.empty()) result["relatedLocations"] = std::move(related);
+  if (diagnostic.fixes.empty()) return result;
+
+  Array replacements = each(diagnostic.fixes, [](const FixIt& fix) {
+    return Object{{"deletedRegion", region(fix.place)},
+                  {"insertedContent", Object{{"text", printable(fix.replacement, true)}}}};
+  });
+  const std::string& text = diagnostic.fixes.front().replacement;
+  result["fixes"] = Array{
+      Object{{"description", sarif_message(text.empty() ? "Remove it" : concat("Write '", text, "'"))},
+             {"artifactChanges", Array{Object{{"artifactLocation", artifact(diagnostic.fixes.front().place)},
+                                              {"replacements", std::move(replacements)}}}}}};
+  return result;
+}
+
+}  // namespace
+
+std::string to_uri(std::string_view path) {
+  std::string uri = path.starts_with('/') ? "file://" : "";
+  for (const char c : path) {
+    uri += (is_word(c) && c != '$') || contains("/-.~", {&c, 1}) ? std::string(1, c)
+                                                                 : '%' + hex(static_cast<uint8_t>(c), 2);
+  }
+  return uri;
+}
+
+std::string render_json(const std::vector<Diagnostic>& diagnostics) {
+  return document(Object{{"format", "glyphcc-diagnostics"},
+                         {"version", 1},
+                         {"diagnostics", each(diagnostics, json_diagnostic)}});
+}
+
+std::string render_sarif(const std::vector<Diagnostic>& diagnostics) {
+  Strings ids;
+  Array results;
+  for (const Diagnostic& diagnostic : diagnostics) {
+    const std::string id = diagnostic.name.empty() ? concat("compiler-", to_string(diagnostic.severity))
+                                                   : printable(diagnostic.name);
+    const size_t index = std::ranges::find(ids, id) - ids.begin();
+    if (index == ids.size()) ids.push_back(id);
+    results.push_back(sarif_result(diagnostic, id, index));
+  }
+  Array rules = each(ids, [](const std::string& id) {
+    const CheckInfo* check = find_check(id);
+    return Object{{"id", id},
+                  {"shortDescription", sarif_message(check ? check->summary : "A message of the compiler.")}};
+  });
+  Object run{
+      {"tool",
+       Object{{"driver",
+               Object{{"name", "glyphcc"}, {"version", GLYPHCC_VERSION}, {"rules", std::move(rules)}}}}},
+      {"columnKind", "utf16CodeUnits"},
+      {"originalUriBaseIds", Object{{"WORKDIR", Object{{"uri", to_uri(join_path(absolute_path("."), ""))}}}}},
+      {"results", std::move(results)}};
+  return document(
+      Object{{"$schema",
+              "https://docs.oasis-open.org/sarif/sarif/v2.1.0/errata01/os/schemas/sarif-schema-2.1.0.json"},
+             {"version", "2.1.0"},
+             {"runs", Array{std::move(run)}}});
+}
+
+}  // namespace glyphcc

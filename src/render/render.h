@@ -1,0 +1,25 @@
+// Diagnostics as text for people and for programs. Every format gives valid UTF-8, and shows control
+// and bidirectional characters from the source as `<U+202E>`.
+#pragma once
+
+#include <string>
+#include <vector>
+
+#include <glyphcc/diagnostic.h>
+
+namespace glyphcc {
+
+/// As Clang prints them. An include stack is shown only when it differs from the one before.
+std::string render_text(const std::vector<Diagnostic>& diagnostics, bool color = false);
+
+/// One line each, as Visual Studio's error list reads them.
+std::string render_msvc(const std::vector<Diagnostic>& diagnostics);
+
+/// One document each; docs/formats.md describes them.
+std::string render_json(const std::vector<Diagnostic>& diagnostics);
+std::string render_sarif(const std::vector<Diagnostic>& diagnostics);
+
+/// A path as a URI: `file:` if it is absolute, and a relative reference if not.
+std::string to_uri(std::string_view path);
+
+}  // namespace glyphcc
