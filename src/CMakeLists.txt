@@ -16,6 +16,21 @@ glyphcc_layer(cli glyphcc_driver)
 add_executable(glyphcc cli/main.cpp)
 target_link_libraries(glyphcc PRIVATE glyphcc_cli)
 target_link_options(glyphcc PRIVATE -no-pie)
+add_executable(glyphcc::glyphcc-cli ALIAS glyphcc)
+
+# The layers that define the public API go in as objects, since no symbol of an archive is exported.
+# It is never unloaded, because the compilers that it loads are not.
+add_library(glyphcc_shared SHARED $<TARGET_OBJECTS:glyphcc_text> $<TARGET_OBJECTS:glyphcc_frontend>
+            $<TARGET_OBJECTS:glyphcc_binary> $<TARGET_OBJECTS:glyphcc_render> $<TARGET_OBJECTS:glyphcc_driver>)
+add_library(glyphcc::glyphcc ALIAS glyphcc_shared)
+set_target_properties(glyphcc_shared PROPERTIES OUTPUT_NAME glyphcc EXPORT_NAME glyphcc LINKER_LANGUAGE CXX
+                      VERSION ${PROJECT_VERSION} SOVERSION ${PROJECT_VERSION_MAJOR}
+                      LINK_DEPENDS "${CMAKE_CURRENT_SOURCE_DIR}/glyphcc.map")
+target_include_directories(glyphcc_shared INTERFACE "$<BUILD_INTERFACE:${PROJECT_SOURCE_DIR}/include>")
+target_compile_features(glyphcc_shared INTERFACE cxx_std_20)
+target_link_libraries(glyphcc_shared PRIVATE glyphcc_driver)
+target_link_options(glyphcc_shared PRIVATE "LINKER:--version-script=${CMAKE_CURRENT_SOURCE_DIR}/glyphcc.map"
+                    LINKER:--exclude-libs,ALL LINKER:-z,nodelete)
 
 file(GLOB stand_ins CONFIGURE_DEPENDS frontend/standins/[a-z]*)
 glyphcc_embed(glyphcc_frontend stand_ins ${stand_ins})

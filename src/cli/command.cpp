@@ -4,10 +4,10 @@
 
 #include <llvm/Support/Process.h>
 
+#include "driver/targets.h"
 #include "render/render.h"
 #include "support/files.h"
 #include "support/paths.h"
-#include "support/threads.h"
 #include "text/unicode.h"
 
 namespace glyphcc::cli {
@@ -25,14 +25,7 @@ int fail(const Error& error) {
   return static_cast<int>(error.status);
 }
 
-Result<unsigned> lanes(const Arguments& arguments) {
-  const auto value = arguments.last(Option::jobs);
-  if (!value) return core_count();
-  const auto number = to_number(*value);
-  if (!number || *number == 0 || *number > 1024)
-    return Error{concat("'", *value, "' is not a value of -j; give a number from 1 to 1024")};
-  return *number;
-}
+Result<unsigned> lanes(const Arguments& arguments) { return lanes_of(arguments); }
 
 Result<Source> read_source(const std::string& path, const Limits& limits) {
   auto bytes = read_file(path, limits.file_size);

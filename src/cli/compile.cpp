@@ -1,14 +1,13 @@
 #include <algorithm>
-#include <deque>
 
-#include "binary/fatbin.h"
 #include "cache/store.h"
 #include "cli/command.h"
 #include "cli/outputs.h"
 #include "diagnostics/policy.h"
+#include "driver/build_state.h"
+#include "driver/targets.h"
 #include "options/project.h"
 #include "support/paths.h"
-#include "support/threads.h"
 #include "text/unicode.h"
 
 namespace glyphcc::cli {
@@ -20,14 +19,13 @@ const char* const emit_names[] = {"ptx", "cubin", "fatbin", "ltoir", "h", "bin"}
 struct Plan {
   Emit emit = Emit::ptx;
   std::string output;
-  std::vector<Job> jobs;  ///< One for each target.
-  bool original_symbols = false;
+  BuildPlan build;
 };
 
-Result<Emit> choose_emit(const Arguments& arguments, const Job& job) {
+Result<Emit> choose_emit(const Arguments& arguments, const Job& job, size_t targets) {
   const bool opencl = job.flags.is_opencl(job.main.name);
   const Strings names(std::begin(emit_names), std::end(emit_names));
-  Emit emit = opencl ? Emit::opencl : job.flags.archs.size() > 1 ? Emit::fatbin : Emit::ptx;
+  Emit emit = opencl ? Emit::opencl : targets > 1 ? Emit::fatbin : Emit::ptx;
   const std::string suffix =
       replace_all(extension(arguments.last(Option::output).value_or("")), ".hpp", ".h");
   if (const auto name = arguments.last(Option::emit)) {
@@ -41,21 +39,21 @@ Result<Emit> choose_emit(const Arguments& arguments, const Job& job) {
     return Error{opencl ? "OpenCL source compiles to the device's own binary; use --emit=bin or --emit=h"
                         : "'bin' is for OpenCL; use ptx, cubin, fatbin, ltoir or h for CUDA, or give -x cl"};
   }
-  if (job.flags.archs.size() > 1 && emit != Emit::fatbin && emit != Emit::header) {
+  if (targets > 1 && opencl) return Error{"an OpenCL binary is for one device; give one --device"};
+  if (targets > 1 && emit != Emit::fatbin && emit != Emit::header) {
     return Error{concat("a ", emit_names[static_cast<size_t>(emit)],
                         " file holds one architecture; write a .fatbin for several")};
   }
   return emit;
 }
 
-Format format_for(Emit emit, const Job& job) {
-  if (job.flags.is_opencl(job.main.name)) return Format::opencl;
-  if (emit == Emit::ltoir || (emit != Emit::ptx && (job.arch.starts_with("lto_") ||
-                                                    job.flags.passes({"-dlto", "--dlink-time-opt"}))))
-    return Format::ltoir;
-  if (emit == Emit::ptx) return Format::ptx;
-  return emit == Emit::cubin || job.arch.starts_with("sm_") || job.arch == "native" ? Format::cubin
-                                                                                    : Format::ptx;
+std::optional<Format> format_for(Emit emit) {
+  switch (emit) {
+    case Emit::ptx: return Format::ptx;
+    case Emit::cubin: return Format::cubin;
+    case Emit::ltoir: return Format::ltoir;
+    default: return std::nullopt;
+  }
 }
 
 Result<Plan> make_plan(const Arguments& arguments) {
@@ -76,56 +74,34 @@ Result<Plan> make_plan(const Arguments& arguments) {
   if (!source) return source.error();
   Job job{.main = std::move(*source), .flags = std::move(*flags), .cache_dir = default_cache_dir()};
 
-  const auto emit = choose_emit(arguments, job);
-  if (!emit) return emit.error();
-  const auto symbols =
-      choose({Option::symbols, "--symbols", arguments.last(Option::symbols).value_or("mangled")},
-             {"mangled", "original"});
-  if (!symbols) return symbols.error();
+  const auto targets = targets_of(job);
+  const auto emit = targets ? choose_emit(arguments, job, targets->size()) : targets.error();
+  const auto original = emit ? wants_original_symbols(arguments) : emit.error();
+  auto build = original ? plan_build(job, *targets, format_for(*emit), *original) : original.error();
+  if (!build) return build.error();
   const std::string leaf = file_name(inputs.front());
   const std::string usual = concat(leaf.substr(0, leaf.size() - extension(leaf).size()), '.',
                                    emit_names[static_cast<size_t>(*emit)]);
-  Plan plan{*emit, arguments.last(Option::output).value_or(leaf == "-" ? "-" : usual), {}, *symbols == 1};
+  Plan plan{*emit, arguments.last(Option::output).value_or(leaf == "-" ? "-" : usual), std::move(*build)};
   if (*emit == Emit::header && !arguments.has(Option::output) && leaf != "-") plan.output = leaf + ".h";
-  for (const std::string& arch : job.flags.archs.empty() ? Strings{""} : job.flags.archs) {
-    Job& one = plan.jobs.emplace_back(job);
-    one.arch = arch;
-    one.format = format_for(*emit, one);
-    if (plan.original_symbols && one.format != Format::cubin) {
-      return Error{
-          "only a cubin can hold the original names; write a .cubin or give only sm_NN architectures, or use "
-          "--symbol-map"};
-    }
-  }
   return plan;
 }
 
-Result<std::string> final_image(const Plan& plan, const std::vector<Outcome>& outcomes) {
-  if (plan.emit != Emit::fatbin && outcomes.size() == 1) return outcomes.front().reply.image;
-  std::vector<FatbinImage> images;
-  for (const Outcome& outcome : outcomes) {
-    const auto arch = Arch::parse(outcome.reply.arch);
-    if (!arch) return arch.error();
-    images.push_back({*arch, outcome.reply.image});
-  }
-  return make_fatbin(images);
-}
-
-Result<> write_outputs(const Arguments& arguments, const Plan& plan, std::vector<Outcome>& outcomes) {
+Result<> write_outputs(const Arguments& arguments, const Plan& plan, const Built& built) {
+  const std::vector<Outcome>& outcomes = built.outcomes;
+  const Build& first = built.module.builds().front();
   Strings inputs;
-  for (Outcome& outcome : outcomes) {
-    if (auto restored = plan.original_symbols ? restore_symbols(outcome) : Result<>(); !restored)
-      return restored;
+  for (const Outcome& outcome : outcomes) {
     for (std::string& path : dependencies(outcome.prepared.unit)) {
       if (outcomes.size() == 1 || std::ranges::count(inputs, path) == 0) inputs.push_back(std::move(path));
     }
   }
-  auto image = final_image(plan, outcomes);
+  auto image = plan.emit == Emit::fatbin || outcomes.size() > 1 ? built.module.fatbin() : first.image();
   if (!image) return image.error();
   const std::string stem = plan.output.substr(0, plan.output.size() - extension(plan.output).size());
-  const auto symbols = [&] { return map_symbols(plan.jobs.front(), outcomes.front()); };
+  const auto symbols = [&] { return first.state().symbols(); };
   if (plan.emit == Emit::header) {
-    const std::string name = file_name(plan.output == "-" ? plan.jobs.front().main.name : plan.output);
+    const std::string name = file_name(plan.output == "-" ? plan.build.jobs.front().main.name : plan.output);
     *image = embedding_header(name.substr(0, name.find('.')), *image, symbols());
   }
 
@@ -170,15 +146,14 @@ int compile(const Arguments& arguments, Reporter& reporter) {
   if (plan->output == "-" && reporter.writes_standard_output())
     return fail({"the image and the diagnostics cannot both go to standard output; give -o a file"});
 
-  std::vector<Outcome> outcomes(plan->jobs.size());
-  parallel_for(outcomes.size(), *most_lanes, [&](size_t index, unsigned /*lane*/) {
-    Executor executor(Executor::Mode::isolated);
-    outcomes[index] = run_job(plan->jobs[index], executor);
-    executor.abandon();
-  });
+  ExecutorPool executors(Executor::Mode::isolated);
+  const Built built = run_plan(plan->build, *most_lanes, executors);
+  executors.abandon();
+  const std::vector<Outcome>& outcomes = built.outcomes;
   std::vector<Diagnostic> diagnostics;
   for (const Outcome& outcome : outcomes) {
-    if (plan->jobs.front().flags.verbose && !outcome.request.compiler.empty()) print_error(describe(outcome));
+    if (plan->build.jobs.front().flags.verbose && !outcome.request.compiler.empty())
+      print_error(describe(outcome));
     extend(diagnostics, outcome.diagnostics);
   }
   if (outcomes.size() > 1) drop_repeats(diagnostics);
@@ -190,7 +165,7 @@ int compile(const Arguments& arguments, Reporter& reporter) {
   }
   if (!worst.problem.empty()) return reporter.report({worst.problem, worst.status});
   if (worst.status != Status::ok) return static_cast<int>(worst.status);
-  const auto written = write_outputs(arguments, *plan, outcomes);
+  const auto written = write_outputs(arguments, *plan, built);
   return written ? 0 : reporter.report(written.error());
 }
 
