@@ -30,6 +30,7 @@ extern const CommandInfo check_command;
 extern const CommandInfo sanitize_command;
 extern const CommandInfo mangle_command;
 extern const CommandInfo demangle_command;
+extern const CommandInfo verify_command;
 extern const CommandInfo archs_command;
 extern const CommandInfo cache_command;
 

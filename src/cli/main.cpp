@@ -14,6 +14,7 @@ constexpr const CommandInfo* commands[] = {
     &sanitize_command,  //
     &mangle_command,    //
     &demangle_command,  //
+    &verify_command,    //
     &archs_command,     //
     &cache_command,     //
 };

@@ -9,6 +9,9 @@
 
 namespace glyphcc {
 
+/// The message, and after it the `-W` flag that controls it, if there is one.
+std::string message_with_name(const Diagnostic& diagnostic);
+
 /// As Clang prints them. An include stack is shown only when it differs from the one before.
 std::string render_text(const std::vector<Diagnostic>& diagnostics, bool color = false);
 

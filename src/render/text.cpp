@@ -62,10 +62,7 @@ class Printer {
       }
       last_stack_ = diagnostic.included_from;
     }
-    const bool named = !diagnostic.name.empty() &&
-                       (diagnostic.severity != Severity::error || !diagnostic.name.starts_with('C'));
-    heading(diagnostic.place, diagnostic.severity,
-            named ? concat(diagnostic.message, " [-W", diagnostic.name, ']') : diagnostic.message);
+    heading(diagnostic.place, diagnostic.severity, message_with_name(diagnostic));
     excerpt(diagnostic.place, diagnostic.fixes);
     for (const Note& note : diagnostic.notes) {
       heading(note.place.file.empty() ? diagnostic.place : note.place, Severity::note, note.message);
@@ -121,6 +118,12 @@ class Printer {
 };
 
 }  // namespace
+
+std::string message_with_name(const Diagnostic& diagnostic) {
+  const bool named = !diagnostic.name.empty() &&
+                     (diagnostic.severity != Severity::error || !diagnostic.name.starts_with('C'));
+  return named ? concat(diagnostic.message, " [-W", diagnostic.name, ']') : diagnostic.message;
+}
 
 std::string render_text(const std::vector<Diagnostic>& diagnostics, bool color) {
   Printer printer(color);

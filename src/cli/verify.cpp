@@ -1,0 +1,157 @@
+#include "verify/verify.h"
+
+#include <algorithm>
+#include <deque>
+#include <mutex>
+#include <unordered_set>
+
+#include "backends/nvrtc/toolkit.h"
+#include "cache/store.h"
+#include "cli/command.h"
+#include "options/sources.h"
+#include "support/paths.h"
+#include "support/threads.h"
+#include "text/unicode.h"
+#include "verify/report.h"
+
+namespace glyphcc::cli {
+namespace {
+
+using Verdict = Verification::Verdict;
+
+/// Each file once, so that no two threads update the same.
+Result<Strings> find_files(const Strings& roots, Project& project) {
+  if (roots.empty()) return Error{"verify needs a file or a folder; see --help"};
+  Strings files;
+  std::unordered_set<std::string> known;
+  for (const std::string& root : roots) {
+    const bool walked = is_folder(root);
+    auto paths = walked ? find_sources(root, project) : Strings{root};
+    if (!paths) return paths.error();
+    std::erase_if(*paths,
+                  [&](const std::string& path) { return walked && source_kind(path) != SourceKind::kernel; });
+    if (paths->empty()) return Error{concat("'", root, "' holds no .cu or .cl file to verify")};
+    for (const std::string& path : *paths) {
+      if (known.insert(real_path(path)).second) files.push_back(path);
+    }
+  }
+  return files;
+}
+
+class Run {
+ public:
+  Run(const Arguments& arguments, Reporter& reporter, unsigned lanes)
+      : project(arguments, arguments.last(Option::database).value_or("")),
+        reporter_(reporter),
+        lanes_(lanes),
+        options_{arguments.has(Option::update), default_cache_dir()} {}
+
+  /// Reports in the order of `paths`, each as soon as those before it are done.
+  Suite verify(const Strings& paths, std::string name, const std::optional<std::string>& nvrtc) {
+    Suite suite{std::move(name), std::vector<Verification>(paths.size())};
+    std::deque<Executor> executors;
+    for (unsigned lane = 0; lane < lanes_; ++lane) executors.emplace_back(Executor::Mode::isolated);
+    std::mutex mutex;
+    std::vector<bool> done(paths.size());
+    size_t reported = 0;
+    parallel_for(paths.size(), lanes_, [&](size_t index, unsigned lane) {
+      auto flags = project.flags_for(paths[index]);
+      if (flags && nvrtc) flags->nvrtc = *nvrtc;
+      Verification result = flags ? verify_file(paths[index], std::move(*flags), executors[lane], options_)
+                                  : Verification{.path = paths[index],
+                                                 .verdict = Verdict::broken,
+                                                 .status = flags.error().status,
+                                                 .reason = flags.error().message};
+      result.actual.clear();
+      const std::scoped_lock lock(mutex);
+      suite.files[index] = std::move(result);
+      done[index] = true;
+      for (; reported < paths.size() && done[reported]; ++reported) report(suite.files[reported]);
+    });
+    return suite;
+  }
+
+  void say(std::string_view text) const { (reporter_.writes_standard_output() ? print_error : print)(text); }
+
+  Project project;
+  Status status = Status::ok;
+
+ private:
+  void report(const Verification& file) {
+    status = std::max(status, file.status);
+    const std::string subject =
+        concat(printable(file.path),
+               file.compiler.backend == Backend::none ? "" : concat(" (", file.compiler.name(), ')'));
+    if (file.verdict == Verdict::updated) say(concat("updated ", subject, '\n'));
+    if (file.verdict == Verdict::skipped) say(concat("skipped ", subject, ": ", file.reason, '\n'));
+    if (file.verdict == Verdict::failed) say(concat("FAILED ", subject, '\n'));
+    if (file.verdict == Verdict::broken) {
+      say(concat("BROKEN ", subject, '\n'));
+      reporter_.report({file.reason, file.status});
+    }
+    reporter_.report(file.faults);
+  }
+
+  Reporter& reporter_;
+  unsigned lanes_;
+  VerifyOptions options_;
+};
+
+int verify(const Arguments& arguments, Reporter& reporter) {
+  const auto most_lanes = lanes(arguments);
+  if (!most_lanes) return reporter.report(most_lanes.error());
+  Run run(arguments, reporter, *most_lanes);
+  const auto paths = find_files(arguments.values(Option::input), run.project);
+  if (!paths) return reporter.report(paths.error());
+  const Strings compilers = arguments.values(Option::nvrtc);
+  const bool reads_input = std::ranges::count(*paths, "-") != 0;
+  if (arguments.has(Option::update) && compilers.size() > 1)
+    return reporter.report({"--update follows one compiler; give --nvrtc once"});
+  if (reads_input && (arguments.has(Option::update) || compilers.size() > 1))
+    return reporter.report({"standard input cannot be updated or read twice; give a file"});
+
+  Strings names;
+  for (const std::string& compiler : compilers) {
+    const auto toolkit = find_toolkit(compiler);
+    if (!toolkit) return reporter.report(toolkit.error());
+    names.push_back(concat("nvrtc ", toolkit->major, '.', toolkit->minor));
+  }
+  std::vector<Suite> suites;
+  if (compilers.empty()) suites.push_back(run.verify(*paths, "glyphcc", std::nullopt));
+  for (size_t index = 0; index < compilers.size(); ++index)
+    suites.push_back(run.verify(*paths, names[index], compilers[index]));
+
+  if (suites.size() > 1) run.say(render_matrix(suites));
+  run.say(render_summary(suites));
+  if (const auto junit = arguments.last(Option::junit)) {
+    if (const auto written = write_file(*junit, render_junit(suites)); !written)
+      return reporter.report(written.error());
+  }
+  return static_cast<int>(run.status);
+}
+
+int run_verify(const Arguments& arguments) {
+  auto reporter = Reporter::create(arguments);
+  return reporter ? reporter->finish(verify(arguments, *reporter)) : fail(reporter.error());
+}
+
+}  // namespace
+
+constexpr CommandInfo verify_command{
+    "verify",
+    "PATH... [--update] [--junit FILE] [OPTION...]",
+    "Compare what the compiler says with what comments expect",
+    R"(The comments are those of Clang's -verify, with columns, conditions and expectations on the PTX. In a
+folder, each .cu and .cl file is a test. Repeat --nvrtc to run each with several versions.
+
+example:
+  // verify-flags: -std=c++17
+  // expected-error@+1:6 {{"τ" is undefined}}
+  *x = τ;
+
+  glyphcc verify tests --junit report.xml
+)",
+    group::flags | group::reporting | group::parallel | group::project | group::verify_only,
+    run_verify};
+
+}  // namespace glyphcc::cli

@@ -1,0 +1,229 @@
+#include "verify/verify.h"
+
+#include <algorithm>
+#include <chrono>
+
+#include "diagnostics/policy.h"
+#include "driver/pipeline.h"
+#include "driver/sanitize.h"
+#include "support/paths.h"
+#include "support/process.h"
+#include "text/decode.h"
+#include "text/lines.h"
+#include "verify/update.h"
+
+namespace glyphcc {
+namespace {
+
+using Kind = Expectation::Kind;
+using Verdict = Verification::Verdict;
+
+/// One reading of a file's bytes, and all that comes of them.
+struct Trial {
+  Job job;
+  std::string text;
+  Expectations written;
+  CompilerVersion compiler;
+  std::vector<Diagnostic> actual;
+  std::string ptx;
+  std::vector<File> files;
+  std::vector<Expectation> active;
+  Comparison comparison;
+  std::vector<Diagnostic> malformed;
+  std::string unmet;  ///< The requirement that this compiler does not meet.
+};
+
+/// The flags may name the charset in which the rest is to be read.
+Result<> read_comments(Trial& trial) {
+  Job& job = trial.job;
+  const Flags outer = job.flags;
+  for (int pass = 0; pass < 2; ++pass) {
+    const std::string charset = job.flags.charset_of(job.main.name);
+    auto text = decode(job.main.bytes, charset);
+    if (!text) return text.error();
+    trial.text = std::move(*text);
+    trial.written = parse_expectations(trial.text, job.main.name);
+    trial.malformed = trial.written.faults;
+    job.flags = outer;
+    for (const auto& [words, place] : trial.written.flags) {
+      if (const auto applied = glyphcc::apply(words, job.flags, parent_path(job.main.name)); !applied)
+        trial.malformed.push_back({.message = applied.error().message, .place = place});
+    }
+    if (job.flags.charset_of(job.main.name) == charset) break;
+  }
+  return {};
+}
+
+CompilerVersion identify(const Job& job, const Prepared& prepared) {
+  CompilerVersion compiler{prepared.backend};
+  if (prepared.backend == Backend::nvrtc) {
+    compiler.major = prepared.toolkit.major;
+    compiler.minor = prepared.toolkit.minor;
+  } else if (prepared.backend == Backend::nvcc) {
+    const auto nvcc =
+        file_name(job.flags.compiler) == "nvcc" ? job.flags.compiler : find_nvcc(job.flags.nvrtc);
+    const auto said = nvcc ? run({{*nvcc, "--version"}}) : nvcc.error();
+    std::string_view rest = said ? std::string_view(said->out) : "";
+    rest.remove_prefix(std::min(rest.find("release "), rest.size()));
+    if (consume(rest, "release ")) compiler.major = consume_number(rest).value_or(0);
+    if (consume(rest, ".")) compiler.minor = consume_number(rest).value_or(0);
+  }
+  return compiler;
+}
+
+bool has_conditional_expectations(const File& file) {
+  return contains(file.text, "expected-") && (contains(file.text, "endif") || file.reach != Reach::always);
+}
+
+Result<> run_sanitize(Trial& trial, Executor& executor) {
+  auto sanitized = sanitize_file(trial.job.main, trial.job.flags, executor);
+  if (!sanitized) return sanitized.error();
+  trial.actual = std::move(sanitized->diagnostics);
+  return {};
+}
+
+Result<> run_check(Trial& trial, Executor& executor) {
+  Job& job = trial.job;
+  for (const std::string& arch : job.flags.archs.empty() ? Strings{""} : job.flags.archs) {
+    job.arch = arch;
+    Outcome outcome = run_job(job, executor);
+    Prepared& prepared = outcome.prepared;
+    trial.compiler = identify(job, prepared);
+    if (!outcome.problem.empty()) return Error{outcome.problem, outcome.status};
+    extend(trial.actual, outcome.diagnostics);
+    if (prepared.backend != Backend::opencl) trial.ptx += outcome.reply.image;
+    if (!prepared.unit.preprocessed &&
+        std::ranges::any_of(prepared.unit.files, has_conditional_expectations)) {
+      auto unit = executor.preprocess(prepared.request);
+      if (!unit) return unit.error();
+      prepared.unit = std::move(*unit);
+    }
+    if (trial.files.empty()) trial.files = std::move(prepared.unit.files);
+    if (prepared.backend != Backend::nvrtc) break;
+  }
+  if (job.flags.archs.size() > 1) drop_repeats(trial.actual);
+  return {};
+}
+
+/// As in Clang, a comment counts if the preprocessor reaches it, in a header too.
+void choose_active(Trial& trial) {
+  const auto take = [&](const Expectations& written, const File* file) {
+    for (const Expectation& one : written.all) {
+      if (one.condition.holds(trial.compiler) && (!file || file->is_live(one.range.begin)))
+        trial.active.push_back(one);
+    }
+  };
+  take(trial.written, trial.files.empty() ? nullptr : &trial.files.front());
+  for (const File& file : trial.files) {
+    if (file.role != File::Role::header || !contains(file.text, "expected-")) continue;
+    const Expectations written = parse_expectations(file.text, file.name);
+    extend(trial.malformed, written.faults);
+    take(written, &file);
+  }
+}
+
+Result<> judge(Trial& trial, Executor& executor) {
+  if (auto read = read_comments(trial); !read || !trial.malformed.empty()) return read;
+  auto ran = trial.written.sanitize ? run_sanitize(trial, executor) : run_check(trial, executor);
+  if (!ran && trial.compiler.backend == Backend::none) return ran;
+  // Only the run tells which compiler `auto` stands for. One that is not asked for may fail as it likes.
+  for (const Condition& requirement : trial.written.requirements) {
+    if (!requirement.holds(trial.compiler)) trial.unmet = requirement.text;
+  }
+  if (!trial.unmet.empty()) return {};
+  if (!ran) return ran;
+  choose_active(trial);
+  trial.comparison = compare(trial.active, flatten(trial.actual), trial.ptx);
+  return {};
+}
+
+/// Expectations that say nothing, or contradict one another.
+std::optional<Diagnostic> find_inconsistency(const Trial& trial) {
+  if (trial.active.empty()) {
+    return Diagnostic{
+        .message = concat("this file expects nothing", trial.written.all.empty() ? "" : " of this compiler",
+                          "; add '// expected-no-diagnostics', or run 'glyphcc verify --update'"),
+        .place = Lines(trial.text).place(trial.job.main.name, {})};
+  }
+  const auto none = std::ranges::find(trial.active, Kind::no_diagnostics, &Expectation::kind);
+  const auto some = std::ranges::find(trial.active, Kind::diagnostic, &Expectation::kind);
+  if (none == trial.active.end() || some == trial.active.end()) return std::nullopt;
+  return Diagnostic{.message = "this contradicts another expectation; remove one of them",
+                    .place = none->place,
+                    .notes = {{some->place, "the other is here"}}};
+}
+
+bool needs_update(const Trial& trial) {
+  const auto is_updatable = [](const Comparison::Miss& miss) { return miss.expectation.kind != Kind::ptx; };
+  return trial.malformed.empty() && trial.unmet.empty() &&
+         (find_inconsistency(trial) || !trial.comparison.unexpected.empty() ||
+          std::ranges::any_of(trial.comparison.missed, is_updatable));
+}
+
+/// New comments move lines, which messages may name. So this takes rounds. If they do not settle,
+/// `trial` and the file stay as they are.
+Result<bool> update(Trial& trial, const Job& job, Executor& executor) {
+  constexpr int most_rounds = 4;
+  Trial next = trial;
+  for (int round = 0; round < most_rounds && needs_update(next); ++round) {
+    auto bytes = edit_encoded(
+        next.job.main.bytes, next.job.flags.charset_of(job.main.name),
+        update_expectations(next.text, job.main.name, next.written.all, next.active, next.comparison));
+    if (!bytes) return bytes.error();
+    next = {job};
+    next.job.main.bytes = std::move(*bytes);
+    if (const auto judged = judge(next, executor); !judged) return judged.error();
+  }
+  if (needs_update(next) || !next.malformed.empty()) return false;
+  if (const auto saved = write_file(job.main.name, next.job.main.bytes); !saved) return saved.error();
+  trial = std::move(next);
+  return true;
+}
+
+Result<> verify(Verification& result, Flags flags, Executor& executor, const VerifyOptions& options) {
+  auto bytes = read_file(result.path, flags.limits.file_size);
+  if (!bytes) return bytes.error();
+  const Job job{.main = {result.path == "-" ? "<stdin>" : result.path, std::move(*bytes)},
+                .flags = std::move(flags),
+                .check_only = true,
+                .cache_dir = options.cache_dir};
+  Trial trial{job};
+  auto judged = judge(trial, executor);
+  result.compiler = trial.compiler;
+  if (!judged) return judged;
+  if (options.update && needs_update(trial)) {
+    const auto updated = update(trial, job, executor);
+    if (!updated) return updated.error();
+    if (*updated) result.verdict = Verdict::updated;
+  }
+  result.actual = trial.actual;
+  result.faults = trial.malformed;
+  if (!trial.unmet.empty()) {
+    result.verdict = Verdict::skipped;
+    result.reason = concat("requires ", trial.unmet);
+  } else if (result.faults.empty()) {
+    if (const auto inconsistency = find_inconsistency(trial)) result.faults.push_back(*inconsistency);
+    extend(result.faults, describe(trial.comparison, !trial.ptx.empty()));
+  }
+  if (result.faults.empty()) return {};
+  result.verdict = Verdict::failed;
+  result.status = Status::source_error;
+  return {};
+}
+
+}  // namespace
+
+Verification verify_file(const std::string& path, Flags flags, Executor& executor,
+                         const VerifyOptions& options) {
+  const auto start = std::chrono::steady_clock::now();
+  Verification result{path};
+  if (const auto done = verify(result, std::move(flags), executor, options); !done) {
+    result.verdict = Verdict::broken;
+    result.status = done.error().status;
+    result.reason = done.error().message;
+  }
+  result.seconds = std::chrono::duration<double>(std::chrono::steady_clock::now() - start).count();
+  return result;
+}
+
+}  // namespace glyphcc
