@@ -10,8 +10,9 @@ glyphcc_layer(locate glyphcc_frontend)
 glyphcc_layer(render glyphcc_text)
 glyphcc_layer(cache glyphcc_support)
 glyphcc_layer(driver glyphcc_backends glyphcc_locate glyphcc_render glyphcc_cache)
+glyphcc_layer(tree glyphcc_driver)
 glyphcc_layer(verify glyphcc_driver)
-glyphcc_layer(cli glyphcc_driver glyphcc_verify)
+glyphcc_layer(cli glyphcc_tree glyphcc_verify)
 
 # Not position-independent: relocating Clang's tables would take longer than all else at start-up.
 add_executable(glyphcc cli/main.cpp)

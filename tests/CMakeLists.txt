@@ -24,6 +24,7 @@ target_link_libraries(glyphcc_test_kit PUBLIC glyphcc_cli GTest::gmock GTest::gt
 target_compile_definitions(glyphcc_test_kit PUBLIC
   GLYPHCC_TEST_PROGRAM="$<TARGET_FILE:glyphcc>"
   GLYPHCC_TEST_BARE_NVRTC="$<TARGET_FILE:bare_nvrtc>"
+  GLYPHCC_TEST_CXX="${CMAKE_CXX_COMPILER}"
   GLYPHCC_TEST_SOURCE_DIR="${PROJECT_SOURCE_DIR}"
   GLYPHCC_TEST_BUILD_DIR="${PROJECT_BINARY_DIR}"
   GLYPHCC_TEST_NVCC="${GLYPHCC_TEST_NVCC}"

@@ -35,8 +35,6 @@ Result<Source> read_source(const std::string& path, const Limits& limits) {
 
 Result<Reporter> Reporter::create(const Arguments& arguments) {
   Reporter reporter;
-  reporter.color_ = llvm::sys::Process::StandardErrIsDisplayed() && environment("NO_COLOR").empty() &&
-                    environment("TERM") != "dumb";
   for (const Argument& argument : arguments.all) {
     if (argument.id == Option::no_color) reporter.color_ = false;
     if (argument.id != Option::color && argument.id != Option::diagnostics_format) continue;
@@ -47,15 +45,21 @@ Result<Reporter> Reporter::create(const Arguments& arguments) {
                                                        : Strings{"text", "json", "sarif", "msvc"});
     if (!index) return index.error();
     if (!is_color) reporter.format_ = static_cast<Kind>(*index);
-    if (is_color && *index < 2) reporter.color_ = *index == 0;
+    if (is_color) reporter.color_ = *index < 2 ? std::optional(*index == 0) : std::nullopt;
   }
   return reporter;
 }
 
 void Reporter::report(const std::vector<Diagnostic>& diagnostics) {
   if (writes_standard_output()) return extend(held_, diagnostics);
-  print_error(format_ == Kind::msvc ? render_msvc(diagnostics) : render_text(diagnostics, color_));
+  if (diagnostics.empty()) return;
+  const bool color = color_.value_or(llvm::sys::Process::FileDescriptorIsDisplayed(stream_) &&
+                                     environment("NO_COLOR").empty() && environment("TERM") != "dumb");
+  (stream_ == 1 ? print : print_error)(format_ == Kind::msvc ? render_msvc(diagnostics)
+                                                             : render_text(diagnostics, color));
 }
+
+void Reporter::use_standard_output() { stream_ = 1; }
 
 int Reporter::report(const Error& error) {
   if (writes_standard_output()) held_.push_back({.message = error.message});

@@ -28,6 +28,7 @@ struct CommandInfo {
 extern const CommandInfo compile_command;
 extern const CommandInfo check_command;
 extern const CommandInfo sanitize_command;
+extern const CommandInfo remap_command;
 extern const CommandInfo mangle_command;
 extern const CommandInfo demangle_command;
 extern const CommandInfo verify_command;
@@ -51,6 +52,9 @@ class Reporter {
  public:
   static Result<Reporter> create(const Arguments& arguments);
 
+  /// For a filter, whose diagnostics are its output.
+  void use_standard_output();
+
   /// Text is printed at once. JSON and SARIF are one document, which waits for `finish`.
   void report(const std::vector<Diagnostic>& diagnostics);
 
@@ -67,7 +71,8 @@ class Reporter {
  private:
   enum class Kind { text, json, sarif, msvc };
   Kind format_ = Kind::text;
-  bool color_ = false;
+  std::optional<bool> color_;  ///< Nothing for "on a terminal".
+  int stream_ = 2;
   std::vector<Diagnostic> held_;
 };
 

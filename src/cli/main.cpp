@@ -12,6 +12,7 @@ constexpr const CommandInfo* commands[] = {
     &compile_command,   //
     &check_command,     //
     &sanitize_command,  //
+    &remap_command,     //
     &mangle_command,    //
     &demangle_command,  //
     &verify_command,    //

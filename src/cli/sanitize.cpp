@@ -1,12 +1,19 @@
 #include "driver/sanitize.h"
 
+#include <llvm/Support/Process.h>
+
 #include "cli/command.h"
 #include "options/project.h"
 #include "support/paths.h"
 #include "text/unicode.h"
+#include "tree/sanitize_tree.h"
 
 namespace glyphcc::cli {
 namespace {
+
+void list(const std::string& path, const Reporter& reporter) {
+  (reporter.writes_standard_output() ? print_error : print)(printable(path) + '\n');
+}
 
 int sanitize_one(const std::string& path, const Arguments& arguments, Reporter& reporter) {
   const auto flags = Project(arguments).settings_for(path);
@@ -30,11 +37,42 @@ int sanitize_one(const std::string& path, const Arguments& arguments, Reporter& 
   if (has_errors(sanitized->diagnostics)) return 1;
   if (only_check) {
     if (before && sanitized->text == *before) return 0;
-    (reporter.writes_standard_output() ? print_error : print)(printable(path) + '\n');
+    list(path, reporter);
     return 1;
   }
   const auto written = write_file(output, sanitized->text);
   return written ? 0 : reporter.report(written.error());
+}
+
+int sanitize_folder(const std::string& path, const Arguments& arguments, Reporter& reporter) {
+  const auto most_lanes = lanes(arguments);
+  if (!most_lanes) return reporter.report(most_lanes.error());
+  TreeOptions options{path, arguments.last(Option::output).value_or(""), arguments.has(Option::check),
+                      *most_lanes};
+  if (options.output == "-" || (options.output.empty() && !options.only_check)) {
+    return reporter.report({"a folder needs -o and a folder for its copy, or --check"});
+  }
+  const bool on_terminal = llvm::sys::Process::StandardErrIsDisplayed() && environment("TERM") != "dumb";
+  if (on_terminal) {
+    options.progress = [](size_t done, size_t total) {
+      if (done == total || done % (total / 200 + 1) == 0)
+        print_error(concat("\rsanitizing ", done, '/', total));
+    };
+  }
+  Project project(arguments);
+  const auto report = sanitize_tree(options, project);
+  if (on_terminal) print_error("\r\x1B[K");
+  if (!report) return reporter.report(report.error());
+
+  reporter.report(report->diagnostics);
+  for (const std::string& problem : report->problems) reporter.report({problem});
+  if (options.only_check) {
+    for (const std::string& changed : report->changed) list(changed, reporter);
+  } else if (on_terminal) {
+    print_error(concat(counted(report->files, "file"), ", ", report->changed.size(), " changed\n"));
+  }
+  const bool failed = has_errors(report->diagnostics) || !report->problems.empty();
+  return failed || (options.only_check && !report->changed.empty()) ? 1 : 0;
 }
 
 int run_sanitize(const Arguments& arguments) {
@@ -42,7 +80,8 @@ int run_sanitize(const Arguments& arguments) {
   if (!reporter) return fail(reporter.error());
   const Strings inputs = arguments.values(Option::input);
   if (inputs.size() != 1) return fail({"sanitize takes one file or folder; see --help"});
-  return reporter->finish(sanitize_one(inputs.front(), arguments, *reporter));
+  return reporter->finish(
+      (is_folder(inputs.front()) ? sanitize_folder : sanitize_one)(inputs.front(), arguments, *reporter));
 }
 
 }  // namespace

@@ -50,6 +50,12 @@ const CheckInfo& info(Check check);
 const CheckInfo* find_check(std::string_view name);
 
 std::string_view to_string(Severity severity);
+
+/// Whether it is a line of the compiler's log that no parser knows, which is shown as it is.
+inline bool is_passed_on(const Diagnostic& diagnostic) {
+  return diagnostic.severity == Severity::remark && diagnostic.place.file.empty();
+}
+
 size_t count(const std::vector<Diagnostic>& diagnostics, Severity severity);
 inline bool has_errors(const std::vector<Diagnostic>& diagnostics) {
   return count(diagnostics, Severity::error) != 0;

@@ -90,12 +90,16 @@ CompileReply compile(const Job& job, const Prepared& prepared, const CompileRequ
 
   CompileRequest precompiling = request;
   const uint32_t stop = Lines(request.main.text).start(line + 1);
-  precompiling.pch_dir = join_path(
-      base, digest(wire::encode(Strings{headers_stamp, request.compiler, request.arch,
-                                        join(request.options, "\n"), request.main.text.substr(0, stop)})));
+  precompiling.pch_dir = join_path(base, digest(headers_stamp + request.compiler));
   precompiling.main.text.insert(stop, concat("#pragma nv_hdrstop\n#line ", line + 1, '\n'));
-  return executor.compile(create_folders(precompiling.pch_dir, 0700) ? precompiling : request,
-                          job.flags.limits);
+  // NVRTC warns that the `#line` ends precompiling, although that has ended by then.
+  precompiling.options.emplace_back("-diag-suppress=20283");
+  if (create_folders(precompiling.pch_dir, 0700)) {
+    CompileReply reply = executor.compile(precompiling, job.flags.limits);
+    if (!contains(reply.log, "PCH") && !contains(reply.log, "precompiled header")) return reply;
+    executor.stop_precompiling();  // Its heap or the disk is full, which is no business of the user's.
+  }
+  return executor.compile(request, job.flags.limits);
 }
 
 }  // namespace

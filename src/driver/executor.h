@@ -30,6 +30,10 @@ class Executor {
 
   /// A folder for this executor's precompiled headers; empty unless it is long-lived.
   std::string pch_dir();
+  void stop_precompiling() {
+    long_lived_ = false;
+    scratch_.reset();
+  }
 
   /// For a program that is about to exit.
   void abandon() { worker_.abandon(); }

@@ -51,6 +51,7 @@ Result<SanitizedFile> sanitize_file(Source source, const Flags& flags, Executor&
     return SanitizedFile{std::move(source.bytes)};
 
   UnitRequest request{.flags = flags, .environment = unknown_compiler(source, flags)};
+  request.environment.headers_only_for_unicode = !options.follow_includes;
   request.main = std::move(source);
   // The map takes more memory than the text, and is needed only to rewrite that further.
   auto unit = load_unit(request, /*keep_maps=*/!options.replacements.empty());
@@ -61,7 +62,11 @@ Result<SanitizedFile> sanitize_file(Source source, const Flags& flags, Executor&
   File& main = unit->files.front();
   for (const Include& include : main.lexed.includes) {
     if (include.computed || is_ascii(include.name)) continue;
-    result.non_ascii_includes.push_back(include);
+    if (const size_t at = include.range.in(main.text).find(include.name); at != std::string_view::npos) {
+      const auto begin = static_cast<SourceOffset>(include.range.begin + at);
+      result.non_ascii_includes.push_back(
+          {{begin, static_cast<SourceOffset>(begin + include.name.size())}, include.name});
+    }
     const bool renamed = std::ranges::any_of(options.replacements, [&](const Replacement& one) {
       return include.range.contains(one.range.begin);
     });
@@ -71,6 +76,7 @@ Result<SanitizedFile> sanitize_file(Source source, const Flags& flags, Executor&
          "a header's name cannot be escaped, so this one stays as it is; sanitize the folder that "
          "holds the header, or rename it"});
   }
+  result.names = unit->names;
   result.exports_literal = std::ranges::any_of(main.lexed.literals, &Literal::in_macro);
   note_demands(*unit, options, result);
   if (clean) main.lexed.findings.clear();

@@ -10,9 +10,10 @@ namespace glyphcc {
 struct SanitizedFile {
   std::string text;  ///< Not to be used if a diagnostic is an error.
   std::vector<Diagnostic> diagnostics;
+  NameTable names;
 
-  /// The non-ASCII header names in `text`, which no escape can spell.
-  std::vector<Include> non_ascii_includes;
+  /// The non-ASCII header names in the source, which no escape can spell, and where they are.
+  std::vector<Replacement> non_ascii_includes;
 
   /// Whether it defines a macro with a literal that another file might make wide.
   bool exports_literal = false;
@@ -22,7 +23,7 @@ struct SanitizedFile {
 };
 
 struct SanitizeOptions {
-  /// Sees what an ASCII file does with its headers too, which is otherwise not worth the time.
+  /// Sees what a file with only ASCII code does with its headers too, which is otherwise not worth the time.
   bool follow_includes = true;
 
   /// The caller will sanitize the headers too, and meet `demands`.

@@ -77,6 +77,9 @@ Result<> Loader::load() {
   if (!index) return index.error();
   by_path_[main.name] = 0;
   if (!file_identity.empty()) by_identity_[file_identity] = 0;
+  const Normalized& lexed = files.front().lexed;
+  if (request_.environment.headers_only_for_unicode && lexed.names.empty() && lexed.literals.empty())
+    return {};
   add_options();
   resolve_pending();
   find_endless_includes();

@@ -31,6 +31,9 @@ struct Environment {
 
   /// For `sanitize`: the compiler's flags are not known, so only `#if 0` is dead.
   bool flags_unknown = false;
+
+  /// Headers are read only if the main file has a non-ASCII name or literal.
+  bool headers_only_for_unicode = false;
 };
 
 struct UnitRequest {

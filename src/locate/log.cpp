@@ -61,6 +61,8 @@ bool consume_severity(std::string_view& text, LogEntry& entry) {
     rest = rest.substr(0, flag);
   }
   entry.severity = word->second;
+  const bool is_msvcs = code.size() > 1 && code[0] >= 'A' && code[0] <= 'Z' && is_digit(code.back());
+  entry.msvc_code = is_msvcs ? std::exchange(code, {}) : "";
   entry.code = consume(code, "#") ? concat("cuda-", consume_number(code).value_or(0)) : std::string(code);
   text = rest;
   return true;
@@ -138,8 +140,20 @@ bool is_summary(std::string_view line) {
   return line.empty() || counts || line.starts_with("Remark: The warnings can be suppressed") ||
          line == "Compilation terminated." || line == "compilation terminated." ||
          line == "detected during:" || line.ends_with("Ptx assembly aborted due to errors") ||
-         line.ends_with(" failed to build the program") || line.starts_with("In file included from ") ||
-         (line.starts_with("from ") && (line.ends_with(':') || line.ends_with(',')));
+         line.ends_with(" failed to build the program");
+}
+
+/// GCC lists includers from the innermost on indented lines, Clang from the outermost.
+bool read_includer(std::string_view line, std::vector<LogMessage>& stack) {
+  const bool further_out = line.starts_with("     ") && !stack.empty();
+  line = trim(line);
+  if (!consume(line, further_out ? "from " : "In file included from ") || line.empty()) return false;
+  const std::string text = concat(line.substr(0, line.size() - 1), ':');
+  LogEntry place;
+  if (!read_place(text, {}, place, [](std::string_view& rest, LogEntry&) { return rest.empty(); }))
+    return false;
+  stack.insert(further_out ? stack.begin() : stack.end(), static_cast<LogMessage&>(place));
+  return true;
 }
 
 /// Splits `text at line 3 of file` into the text and its place.
@@ -197,7 +211,8 @@ std::vector<LogEntry> parse_log(std::string_view log, const Files& files) {
   std::ranges::transform(lines, lines.begin(), without_decoration);
   std::vector<LogEntry> entries;
   std::vector<LogMessage> context;  // GCC's "required from here", which comes before its error.
-  LogMessage* last = nullptr;       // The message that an echo would belong to.
+  std::vector<LogMessage> includers;
+  LogMessage* last = nullptr;  // The message that an echo would belong to.
   for (size_t i = 0; i < lines.size(); ++i) {
     const std::string_view line = lines[i];
     if (last && has_gutter(line)) continue;
@@ -215,7 +230,7 @@ std::vector<LogEntry> parse_log(std::string_view log, const Files& files) {
       last->text += concat('\n', line);
       continue;
     }
-    if (is_summary(line)) continue;
+    if (is_summary(line) || read_includer(line, includers)) continue;
     LogEntry* current = last ? &entries.back() : nullptr;
     auto heading = line.starts_with("          ") ? std::nullopt : read_heading(line, files);
     if (heading && heading->text.starts_with("required ") && heading->severity == Severity::note) {
@@ -226,9 +241,11 @@ std::vector<LogEntry> parse_log(std::string_view log, const Files& files) {
         heading->text = std::move(current->notes.back().text);
         current->notes.pop_back();
       }
+      includers.clear();
       last = &current->notes.emplace_back(std::move(*heading));
     } else if (heading) {
       heading->notes = std::exchange(context, {});
+      heading->included_from = std::exchange(includers, {});
       split_related(*heading);
       last = &entries.emplace_back(std::move(*heading));
     } else if (current && line.starts_with("          ")) {

@@ -26,6 +26,8 @@ struct LogEntry : LogMessage {
   bool at_end = false;  ///< "At end of source".
   bool known = true;    ///< Otherwise `text` is a line that no parser knows, to be passed on.
   std::vector<LogMessage> notes;
+  std::string msvc_code;                  ///< Such as C2065.
+  std::vector<LogMessage> included_from;  ///< From the main file inwards, where the log tells.
 };
 
 /// `files` are names that the log may hold. They are needed only for those that look like a place

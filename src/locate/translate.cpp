@@ -23,6 +23,7 @@ class Translator {
     Diagnostic& diagnostic = result.diagnostic;
     result.found = entry.at_end ? end_of_source() : entry.known ? find(entry) : std::nullopt;
     diagnostic.message = message(entry, result.found);
+    if (!entry.msvc_code.empty()) diagnostic.message += concat(" [", entry.msvc_code, ']');
     if (entry.known && entry.file.empty() && !result.found) result.found = first_use(diagnostic.message);
     diagnostic.place = place(entry, result.found);
     if (result.found) missing_header(*result.found, diagnostic);
@@ -43,6 +44,9 @@ class Translator {
     if (entry.severity != Severity::error && locator_.is_ignored(result.found->position, entry.code))
       return std::nullopt;
     diagnostic.included_from = locator_.include_stack(result.found->position.file);
+    if (!diagnostic.included_from.empty()) return result;
+    for (const LogMessage& includer : entry.included_from)
+      diagnostic.included_from.push_back(place(includer, find(includer)));
     return result;
   }
 
@@ -286,8 +290,7 @@ std::vector<Diagnostic> diagnostics_of(std::vector<Located> all) {
   std::vector<Diagnostic> diagnostics;
   std::unordered_set<std::string> seen;
   for (Located& one : all) {
-    const bool passed_on = one.diagnostic.severity == Severity::remark && one.diagnostic.place.file.empty();
-    if (passed_on || seen.insert(identity(one.diagnostic)).second)
+    if (is_passed_on(one.diagnostic) || seen.insert(identity(one.diagnostic)).second)
       diagnostics.push_back(std::move(one.diagnostic));
   }
   return diagnostics;

@@ -128,6 +128,19 @@ std::string to_uri(std::string_view path) {
   return uri;
 }
 
+std::string from_uri(std::string_view uri) {
+  consume(uri, "file://");
+  std::string path;
+  for (size_t at = 0; at < uri.size(); ++at) {
+    unsigned byte = 0;
+    const bool escaped = uri[at] == '%' && at + 2 < uri.size() &&
+                         !llvm::StringRef(uri.substr(at + 1, 2)).getAsInteger(16, byte);
+    path += escaped ? static_cast<char>(byte) : uri[at];
+    if (escaped) at += 2;
+  }
+  return path;
+}
+
 std::string render_json(const std::vector<Diagnostic>& diagnostics) {
   return document(Object{{"format", "glyphcc-diagnostics"},
                          {"version", 1},

@@ -24,5 +24,6 @@ std::string render_sarif(const std::vector<Diagnostic>& diagnostics);
 
 /// A path as a URI: `file:` if it is absolute, and a relative reference if not.
 std::string to_uri(std::string_view path);
+std::string from_uri(std::string_view uri);
 
 }  // namespace glyphcc

@@ -51,8 +51,7 @@ class Printer {
   explicit Printer(bool color) : color_(color) {}
 
   void print(const Diagnostic& diagnostic) {
-    if (diagnostic.severity == Severity::remark &&
-        diagnostic.place.file.empty()) {  // The compiler's own line.
+    if (is_passed_on(diagnostic)) {
       out += printable(diagnostic.message, true) + '\n';
       return;
     }
@@ -145,6 +144,10 @@ std::string render_msvc(const std::vector<Diagnostic>& diagnostics) {
                   printable(message), name.empty() ? "" : concat(" [-W", printable(name), ']'), '\n');
   };
   for (const Diagnostic& diagnostic : diagnostics) {
+    if (is_passed_on(diagnostic)) {
+      out += printable(diagnostic.message, true) + '\n';
+      continue;
+    }
     line(diagnostic.place, diagnostic.severity, diagnostic.name, diagnostic.message);
     for (const Note& note : diagnostic.notes)
       line(note.place.file.empty() ? diagnostic.place : note.place, Severity::note, {}, note.message);

@@ -1,0 +1,34 @@
+#pragma once
+
+#include <map>
+#include <string>
+
+#include <glyphcc/result.h>
+
+#include "text/mangling.h"
+
+namespace glyphcc {
+
+constexpr std::string_view manifest_name = ".glyphcc-manifest.json";
+
+/// What glyphcc has written in a sanitized tree, and from where. docs/sanitize.md describes the file.
+struct Manifest {
+  struct Entry {
+    enum class Kind { file, folder, link };
+    Kind kind = Kind::file;
+    std::string digest;  ///< Of a file's bytes, or a link's target. Empty while it is being written.
+    std::string charset;
+  };
+  std::string source;  ///< The way from the tree to its source.
+  Style style = Style::mangled;
+  NameTable names;
+  std::map<std::string, Entry> entries;  ///< By their paths within the tree.
+};
+
+/// No entry of the result leads out of the tree.
+Result<Manifest> read_manifest(const std::string& tree);
+
+/// Leaves the file alone if it would not change.
+Result<> write_manifest(const std::string& tree, const Manifest& manifest);
+
+}  // namespace glyphcc

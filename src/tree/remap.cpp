@@ -1,0 +1,147 @@
+#include "tree/remap.h"
+
+#include <algorithm>
+#include <memory>
+
+#include "locate/columns.h"
+#include "locate/translate.h"
+#include "support/files.h"
+#include "support/paths.h"
+#include "text/decode.h"
+#include "tree/manifest.h"
+
+namespace glyphcc {
+namespace {
+
+/// Visual Studio writes a log as UTF-16, and compilers on a terminal colour theirs.
+std::string plain_text(std::string_view log) {
+  const std::string text = *decode(std::string(log), {});
+  std::string plain;
+  for (size_t at = 0; at < text.size(); ++at) {
+    const size_t end =
+        text.compare(at, 2, "\x1B[") == 0 ? text.find_first_not_of("0123456789;", at + 2) : std::string::npos;
+    if (end != std::string::npos && (text[end] == 'm' || text[end] == 'K')) {
+      at = end;
+    } else {
+      plain += text[at];
+    }
+  }
+  return plain;
+}
+
+/// GCC counts a tab to the next multiple of 8; other compilers count it as one.
+uint32_t byte_column(std::string_view line, const LogMessage& message, bool from_gcc) {
+  size_t at = 0;
+  for (size_t cell = 0; at < line.size() && cell + 1 < message.column; ++at)
+    cell += line[at] == '\t' ? 8 - cell % 8 : 1;
+  const auto names_token_at = [&](size_t column) {
+    const std::string_view rest = line.substr(std::min(column, line.size()));
+    const bool starts_word = !rest.empty() && is_word(rest[0]) && (column == 0 || !is_word(line[column - 1]));
+    return starts_word && contains(message.text, rest.substr(0, token_length(rest)));
+  };
+  const bool as_gcc =
+      names_token_at(at) == names_token_at(message.column - 1) ? from_gcc : names_token_at(at);
+  return as_gcc ? at + 1 : message.column;
+}
+
+/// The files of the tree that a log names, as one unit.
+class Sources {
+ public:
+  Sources(const std::string& tree, Manifest manifest, bool from_gcc)
+      : tree_(real_path(tree)), manifest_(std::move(manifest)), from_gcc_(from_gcc) {
+    unit.files.push_back({.role = File::Role::main});
+    unit.names = manifest_.names;
+    const std::string source = absolute_path(join_path(tree_, manifest_.source));
+    const std::string here = real_path(".");
+    shown_source_ = tree.starts_with('/') || !is_within(source, here) ? source
+                    : source == here                                  ? ""
+                                                                      : relative_path(source, here);
+  }
+
+  /// Makes `message` name the source file, with the copy's line as its echo.
+  void adopt(LogMessage& message) {
+    auto [known, is_new] = indices_.try_emplace(message.file, 0);
+    if (is_new) known->second = load(message.file);
+    const uint32_t index = known->second;
+    if (index == 0) return;
+    message.file = unit.files[index].name;
+    const Lines& copy = copies_[index - 1].second;
+    if (message.column == 0 || message.line == 0 || message.line > copy.count() || !message.echo.empty())
+      return;
+    message.echo = copy.text(message.line);
+    message.column = byte_column(message.echo, message, from_gcc_);
+  }
+
+  /// For lines like GCC's `out/k.cpp: In function 'f':`.
+  void adopt_prefix(std::string& line) {
+    LogMessage place{.file = line.substr(0, line.find(": "))};
+    const size_t length = place.file.size();
+    if (length == line.size()) return;
+    adopt(place);
+    line.replace(0, length, place.file);
+  }
+
+  Unit unit;
+
+ private:
+  [[nodiscard]] std::string find(std::string name) const {
+    std::ranges::replace(name, '\\', '/');
+    if (is_file(name)) return is_within(real_path(name), tree_) ? relative_path(real_path(name), tree_) : "";
+    // It was compiled elsewhere: the longest end of the path that the tree has.
+    for (std::string_view rest = name;; rest.remove_prefix(rest.find('/') + 1)) {
+      const std::string path =
+          manifest_.entries.contains(std::string(rest)) ? real_path(join_path(tree_, rest)) : "";
+      if (is_within(path, tree_)) return relative_path(path, tree_);
+      if (!contains(rest, "/")) return {};
+    }
+  }
+
+  uint32_t load(const std::string& name) {
+    const auto entry = name.empty() ? manifest_.entries.end() : manifest_.entries.find(find(name));
+    if (entry == manifest_.entries.end()) return 0;
+    const std::string path = join_path(shown_source_, entry->first);
+    auto bytes = read_file(path);
+    auto text = bytes ? decode(std::move(*bytes), entry->second.charset) : bytes;
+    auto copy = read_file(join_path(tree_, entry->first));
+    if (!text || !copy) return 0;
+    File& file = unit.files.emplace_back(File{.name = path, .text = std::move(*text)});
+    file.lexed = normalize(file.text, {.style = manifest_.style});
+    for (const Name& one : file.lexed.names) unit.names.add(one.spelling);
+    auto kept = std::make_unique<std::string>(std::move(*copy));
+    const Lines lines(*kept);
+    copies_.emplace_back(std::move(kept), lines);
+    return unit.files.size() - 1;
+  }
+
+  std::string tree_;
+  Manifest manifest_;
+  bool from_gcc_;
+  std::string shown_source_;
+  std::unordered_map<std::string, uint32_t> indices_;  ///< 0 for a file that is not the tree's.
+  std::vector<std::pair<std::unique_ptr<std::string>, Lines>> copies_;
+};
+
+}  // namespace
+
+Result<std::vector<Diagnostic>> remap(const std::string& tree, std::string_view log) {
+  auto manifest = read_manifest(tree);
+  if (!manifest) return manifest.error();
+  const std::string text = plain_text(log);
+  std::unordered_set<std::string> names;
+  for (const auto& entry : manifest->entries) names.insert(join_path(tree, entry.first));
+  std::vector<LogEntry> entries = parse_log(text, names);
+
+  Sources sources(tree, std::move(*manifest),
+                  contains(text, "\u2018") || contains(text, ": In ") || contains(text, " in this scope"));
+  for (LogEntry& entry : entries) {
+    if (!entry.known) sources.adopt_prefix(entry.text);
+    entry.at_end = false;  // It does not say of which file.
+    sources.adopt(entry);
+    for (LogMessage& note : entry.notes) sources.adopt(note);
+    for (LogMessage& includer : entry.included_from) sources.adopt(includer);
+  }
+  sources.unit.names.finish();
+  return diagnostics_of(translate(entries, Locator(sources.unit)));
+}
+
+}  // namespace glyphcc
