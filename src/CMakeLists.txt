@@ -12,13 +12,16 @@ glyphcc_layer(cache glyphcc_support)
 glyphcc_layer(driver glyphcc_backends glyphcc_locate glyphcc_render glyphcc_cache)
 glyphcc_layer(tree glyphcc_driver)
 glyphcc_layer(verify glyphcc_driver)
-glyphcc_layer(cli glyphcc_tree glyphcc_verify)
+glyphcc_layer(wrap glyphcc_driver)
+glyphcc_layer(cli glyphcc_wrap glyphcc_tree glyphcc_verify)
 
 # Not position-independent: relocating Clang's tables would take longer than all else at start-up.
 add_executable(glyphcc cli/main.cpp)
 target_link_libraries(glyphcc PRIVATE glyphcc_cli)
 target_link_options(glyphcc PRIVATE -no-pie)
 add_executable(glyphcc::glyphcc-cli ALIAS glyphcc)
+add_custom_command(TARGET glyphcc POST_BUILD VERBATIM
+                   COMMAND "${CMAKE_COMMAND}" -E create_symlink glyphcc "$<TARGET_FILE_DIR:glyphcc>/glyphcc-wrap")
 
 # The layers that define the public API go in as objects, since no symbol of an archive is exported.
 # It is never unloaded, because the compilers that it loads are not.

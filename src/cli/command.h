@@ -31,6 +31,7 @@ extern const CommandInfo sanitize_command;
 extern const CommandInfo remap_command;
 extern const CommandInfo mangle_command;
 extern const CommandInfo demangle_command;
+extern const CommandInfo wrap_command;
 extern const CommandInfo verify_command;
 extern const CommandInfo archs_command;
 extern const CommandInfo cache_command;

@@ -1,9 +1,12 @@
 #include <algorithm>
 
+#include "backends/nvcc/session.h"
 #include "backends/nvrtc/nvrtc.h"
 #include "cli/command.h"
 #include "driver/executor.h"
 #include "frontend/explain.h"
+#include "support/paths.h"
+#include "wrap/wrap.h"
 
 namespace glyphcc::cli {
 namespace {
@@ -15,6 +18,7 @@ constexpr const CommandInfo* commands[] = {
     &remap_command,     //
     &mangle_command,    //
     &demangle_command,  //
+    &wrap_command,      //
     &verify_command,    //
     &archs_command,     //
     &cache_command,     //
@@ -77,7 +81,13 @@ int run_command(const CommandInfo& command, const Strings& words) {
 }
 
 int run(Strings words) {
+  const std::string program = words.front();
   words.erase(words.begin());
+  if (file_name(program) == wrap::launcher_link_name) return run_command(wrap_command, words);
+  if (file_name(program) == host_link_name) {
+    const auto status = wrap::act_as_host_compiler(program, words);
+    return status ? *status : fail(status.error());
+  }
   if (words.empty()) {
     print_error(overview());
     return static_cast<int>(Status::bad_request);

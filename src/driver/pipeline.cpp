@@ -5,6 +5,7 @@
 #include "backends/nvrtc/nvrtc.h"
 #include "diagnostics/policy.h"
 #include "driver/cached_compile.h"
+#include "driver/native_check.h"
 #include "locate/translate.h"
 #include "support/paths.h"
 
@@ -14,7 +15,8 @@ namespace {
 Backend choose_backend(const Job& job) {
   const Flags& flags = job.flags;
   if (flags.backend != Backend::automatic) return flags.backend;
-  return flags.is_opencl(job.main.name) ? Backend::opencl : Backend::nvrtc;
+  if (flags.is_opencl(job.main.name)) return Backend::opencl;
+  return job.check_only && !flags.compiler.empty() ? Backend::nvcc : Backend::nvrtc;
 }
 
 Result<Environment> environment_for(const Job& job, Prepared& prepared) {
@@ -55,6 +57,14 @@ void trace_includes(Prepared& prepared, Executor& executor) {
   unit.external_inclusions = std::move(traced->external_inclusions);
 }
 
+Locator locator_for(const Prepared& prepared) {
+  if (prepared.assembly.outputs.empty()) return Locator(prepared.unit);
+  Locator locator(prepared.unit, &prepared.assembly);
+  for (uint32_t index = 0; index < prepared.unit.files.size(); ++index)
+    locator.add_name(prepared.assembly.header_names[index], index);
+  return locator;
+}
+
 std::vector<Diagnostic> merged(const Prepared& prepared, std::vector<Located> located) {
   std::vector<Diagnostic> theirs = diagnostics_of(std::move(located));
   apply_warning_flags(prepared.request.flags.warnings, theirs);
@@ -69,6 +79,7 @@ bool needs_stdint_first(const CompileReply& reply) {
 }
 
 Outcome run_with(Backend backend, const Job& job, Executor& executor) {
+  if (backend == Backend::nvcc) return check_natively(job, executor);
   auto prepared = prepare(job, backend, executor);
   if (!prepared) return {prepared.error().status, prepared.error().message};
   Outcome outcome{.diagnostics = prepared->diagnostics, .prepared = std::move(*prepared)};
@@ -82,13 +93,9 @@ Outcome run_with(Backend backend, const Job& job, Executor& executor) {
     outcome.request.options.insert(outcome.request.options.begin(), "--pre-include=stdint.h");
     outcome.reply = compile_or_recall(job, outcome.prepared, outcome.request, executor, outcome.from_cache);
   }
-  outcome.status = outcome.reply.status;
-  outcome.problem = outcome.reply.problem;
+  if (calls_for_nvcc(job, outcome)) return check_natively(job, executor);
   outcome.diagnostics = diagnose(job, outcome.prepared, outcome.reply.log, executor);
-  const bool explained = has_errors(outcome.diagnostics);
-  if (outcome.status == Status::ok && explained) outcome.status = Status::source_error;
-  if (outcome.status == Status::source_error && !explained)
-    outcome.problem = "the compiler failed, and reported no error";
+  settle_status(outcome);
   return outcome;
 }
 
@@ -129,10 +136,12 @@ CompileRequest make_request(const Job& job, const Prepared& prepared) {
 std::vector<Diagnostic> diagnose(const Job& job, Prepared& prepared, std::string_view log,
                                  Executor& executor) {
   if (trim(log).empty()) return prepared.diagnostics;
-  Locator locator(prepared.unit, &prepared.assembly);
-  for (uint32_t index = 0; index < prepared.unit.files.size(); ++index)
-    locator.add_name(prepared.assembly.header_names[index], index);
-  const std::vector<LogEntry> entries = parse_log(log, locator.names());
+  return diagnose(job, prepared, parse_log(log, locator_for(prepared).names()), executor);
+}
+
+std::vector<Diagnostic> diagnose(const Job& job, Prepared& prepared, const std::vector<LogEntry>& entries,
+                                 Executor& executor) {
+  const Locator locator = locator_for(prepared);
   std::vector<Located> located = translate(entries, locator);
   if (needs_include_trace(located, prepared.unit)) {
     trace_includes(prepared, executor);
@@ -149,6 +158,15 @@ std::vector<Diagnostic> diagnose(const Job& job, Prepared& prepared, std::string
       apply_explanations(*explanations, locator, located);
   }
   return merged(prepared, std::move(located));
+}
+
+void settle_status(Outcome& outcome) {
+  outcome.status = outcome.reply.status;
+  outcome.problem = outcome.reply.problem;
+  const bool explained = has_errors(outcome.diagnostics);
+  if (outcome.status == Status::ok && explained) outcome.status = Status::source_error;
+  if (outcome.status == Status::source_error && !explained)
+    outcome.problem = "the compiler failed, and reported no error";
 }
 
 Outcome run_job(const Job& job, Executor& executor) { return run_with(choose_backend(job), job, executor); }

@@ -60,6 +60,11 @@ CompileRequest make_request(const Job& job, const Prepared& prepared);
 /// `prepared.diagnostics`, and after them the log's: located, explained, and after the `-W` flags.
 std::vector<Diagnostic> diagnose(const Job& job, Prepared& prepared, std::string_view log,
                                  Executor& executor);
+std::vector<Diagnostic> diagnose(const Job& job, Prepared& prepared, const std::vector<LogEntry>& entries,
+                                 Executor& executor);
+
+/// Sets the status and the problem, from the reply and the diagnostics.
+void settle_status(Outcome& outcome);
 
 /// The paths of the files on disk that a unit was made from.
 Strings dependencies(const Unit& unit);

@@ -1,0 +1,30 @@
+#include "wrap/wrap.h"
+
+#include "cli/command.h"
+
+namespace glyphcc::cli {
+namespace {
+
+int run_wrap(const Strings& words) {
+  const auto status = wrap::launch(words);
+  return status ? *status : fail(status.error());
+}
+
+}  // namespace
+
+constexpr CommandInfo wrap_command{
+    .name = "wrap",
+    .operands = "[ccache] COMPILER ARGUMENT...",
+    .summary = "Run nvcc, GCC or Clang on Unicode source",
+    .details =
+        R"(Names are mangled after the compiler's own preprocessor has run, and its messages are put back in your
+spelling. Wrap the host compiler and nvcc alike, so that their objects link. A command with nothing to rewrite
+goes straight through. The exit status is the compiler's.
+
+example:
+  glyphcc wrap nvcc -c field.cu
+  cmake -B build -DCMAKE_CUDA_COMPILER_LAUNCHER='glyphcc;wrap' -DCMAKE_CXX_COMPILER_LAUNCHER='glyphcc;wrap'
+)",
+    .run_unparsed = run_wrap};
+
+}  // namespace glyphcc::cli

@@ -1,0 +1,144 @@
+#include "driver/native_log.h"
+
+#include <algorithm>
+#include <map>
+
+#include "backends/nvcc/survey.h"
+#include "diagnostics/policy.h"
+#include "locate/columns.h"
+#include "locate/line_markers.h"
+#include "locate/locator.h"
+#include "support/paths.h"
+
+namespace glyphcc {
+namespace {
+
+std::vector<LogMessage*> messages_of(std::vector<LogEntry>& entries) {
+  std::vector<LogMessage*> messages;
+  for (LogEntry& entry : entries) {
+    if (entry.file.empty()) continue;
+    messages.push_back(&entry);
+    for (LogMessage& note : entry.notes) messages.push_back(&note);
+  }
+  return messages;
+}
+
+/// A line of the user's may be several in the preprocessor's output. The right one has a token at the
+/// column, and best of all one that the message quotes.
+int fitness(const LogMessage& message, std::string_view line) {
+  const size_t at = message.column - 1;
+  if (trim(line).empty() || at > line.size()) return 0;
+  if (at == line.size() || line[at] == ' ' || (at > 0 && is_word(line[at - 1]) && is_word(line[at])))
+    return 1;
+  const std::string_view token = line.substr(at, token_length(line.substr(at)));
+  return std::ranges::count(quoted_names(message.text), token) != 0 ? 3 : 2;
+}
+
+/// GCC counts columns in the text that it compiles, but shows the line from the user's file.
+void supply_echoes(const std::vector<LogMessage*>& messages, const Strings& texts) {
+  std::multimap<uint32_t, std::pair<LogMessage*, int>> wanting;
+  for (LogMessage* message : messages) {
+    if (message->column != 0 && message->echo.empty()) wanting.insert({message->line, {message, 0}});
+  }
+  if (wanting.empty()) return;
+  for (const std::string& path : texts) {
+    const auto text = read_file(path);
+    if (!text) continue;
+    for_each_marked_line(*text, [&](const std::string& file, uint32_t number, std::string_view line) {
+      for (auto [at, end] = wanting.equal_range(number); at != end; ++at) {
+        auto& [message, best] = at->second;
+        const int score = message->file == file ? fitness(*message, line) : 0;
+        if (score > best) message->echo = line;
+        best = std::max(best, score);
+      }
+    });
+  }
+}
+
+/// Gives each message the unit's own name for its file. A column with no echo is the preprocessor's, so
+/// it counts in the user's text, where a locator expects one in the lexical output.
+void adopt_names(const std::vector<LogMessage*>& messages, const Locator& locator) {
+  const std::vector<File>& files = locator.unit().files;
+  std::map<std::string, uint32_t> by_path;
+  for (uint32_t index = 0; index < files.size() && !messages.empty(); ++index)
+    by_path.emplace(real_path(files[index].name), index);
+  for (LogMessage* message : messages) {
+    const auto found = message->file.empty() ? by_path.end() : by_path.find(real_path(message->file));
+    if (found == by_path.end()) continue;
+    const File& file = files[found->second];
+    const Lines& lines = locator.lines(found->second);
+    message->file = file.name;
+    if (!message->echo.empty() || message->column == 0 || message->line - 1 >= lines.count() ||
+        !file.lexed.line_directives.empty()) {
+      continue;
+    }
+    const auto output_offset = [&](size_t column) {
+      const SourceOffset offset =
+          lines.start(message->line) + std::min(column, lines.text(message->line).size());
+      return static_cast<uint32_t>(file.lexed.output.to_output(offset));
+    };
+    message->column = output_offset(message->column - 1) - output_offset(0) + 1;
+  }
+}
+
+/// The doubtful error that `entry` is about. glyphcc reports one itself, by its name, where it finds it in
+/// the preprocessed text; in a directive the preprocessor stumbles over it first.
+const Diagnostic* cause_of(const LogEntry& entry, const std::vector<Diagnostic>& doubtful) {
+  if (entry.severity != Severity::error) return nullptr;
+  const auto in_file = [&](const Diagnostic& one) { return one.place.file == entry.file; };
+  const auto on_line = [&](const Diagnostic& one) { return in_file(one) && one.place.line == entry.line; };
+  const auto likeness = [&](const Diagnostic& one) {
+    return 4 * int{one.message == entry.text} + 2 * int{on_line(one)} + int{in_file(one)} +
+           int{one.name == entry.code};
+  };
+  const auto found = find_check(entry.code) ? std::ranges::max_element(doubtful, {}, likeness)
+                                            : std::ranges::find_if(doubtful, on_line);
+  return found == doubtful.end() || likeness(*found) == 0 ? nullptr : &*found;
+}
+
+}  // namespace
+
+SurveyFindings take_findings(Unit& unit) {
+  std::vector<std::vector<Finding>> held;
+  for (File& file : unit.files) {
+    held.emplace_back();
+    for (Finding& finding : std::exchange(file.lexed.findings, {})) {
+      std::vector<Finding>& list = is_doubtful(file, finding) ? held.back() : file.lexed.findings;
+      list.push_back(std::move(finding));
+    }
+  }
+  SurveyFindings result{Locator(unit).findings()};
+  for (size_t index = 0; index < held.size(); ++index)
+    unit.files[index].lexed.findings = std::move(held[index]);
+  result.doubtful = Locator(unit).findings();
+  for (File& file : unit.files) file.lexed.findings.clear();
+  return result;
+}
+
+NativeLog read_native_log(std::string_view log, const Unit& unit, const std::vector<Diagnostic>& doubtful,
+                          const Strings& texts) {
+  const Locator locator(unit);
+  const std::string plain = replace_all(replace_all(without_colour(log), "\u2018", "'"), "\u2019", "'");
+  NativeLog result{parse_log(plain, locator.names())};
+  const std::vector<LogMessage*> messages = messages_of(result.entries);
+  supply_echoes(messages, texts);
+  adopt_names(messages, locator);
+  std::erase_if(result.entries, [&](const LogEntry& entry) {
+    const Diagnostic* cause = cause_of(entry, doubtful);
+    if (cause) result.findings.push_back(*cause);
+    return cause != nullptr;
+  });
+  drop_repeats(result.findings);
+  return result;
+}
+
+std::string without_colour(std::string_view log) {
+  std::string plain;
+  for (size_t at = log.find("\x1B["); at != std::string_view::npos; at = log.find("\x1B[")) {
+    plain += log.substr(0, at);
+    log.remove_prefix(std::min(log.find_first_not_of("0123456789;", at + 2), log.size() - 1) + 1);
+  }
+  return plain += log;
+}
+
+}  // namespace glyphcc

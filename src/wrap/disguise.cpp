@@ -1,0 +1,140 @@
+#include "wrap/disguise.h"
+
+#include <algorithm>
+#include <charconv>
+
+#include <unicode/uchar.h>
+
+#include "frontend/tokens.h"
+#include "text/unicode.h"
+
+namespace glyphcc::wrap {
+namespace {
+
+// A disguise is the tag, six hexadecimal digits and an underscore.
+constexpr std::string_view tag = "glyphcc7Uq";
+constexpr size_t digits = 6;
+constexpr char32_t first_byte = 0x110000;  ///< From here on, a code is a byte that is not UTF-8.
+constexpr char32_t drops_at_sign = 0xFFFFFF;
+
+std::string disguise(char32_t code) { return concat(tag, hex(code, digits), '_'); }
+
+/// Whether GCC 10 and Clang 14 take `c` in a name, under `-pedantic` too.
+bool is_common(char32_t c) {
+  UVersionInfo age;
+  u_charAge(static_cast<UChar32>(c), age);
+  return c < 0x80 || (age[0] <= 12 && u_hasBinaryProperty(static_cast<UChar32>(c), UCHAR_XID_CONTINUE) != 0);
+}
+
+/// `text` in NFC with its uncommon characters disguised, or nothing if that is how it stands.
+std::optional<std::string> disguise_name(std::string_view text) {
+  std::string spelled;
+  for (size_t at = 0; at < text.size();) {
+    char32_t c = 0;
+    if (const size_t splice = splice_length(text.substr(at))) {
+      at += splice;
+    } else if (const size_t length = read_ucn(text.substr(at), c)) {
+      append_utf8(spelled, c);
+      at += length;
+    } else {
+      spelled += text[at++];
+    }
+  }
+  if (!is_utf8(spelled)) return std::nullopt;
+  const std::string composed = to_nfc(spelled);
+  std::string out;
+  for (size_t at = 0; at < composed.size();) {
+    const size_t begin = at;
+    const char32_t c = next_character(composed, at);
+    out += is_common(c) ? composed.substr(begin, at - begin) : disguise(c);
+  }
+  // Only the newest compilers read `\u{3b8}` and `\N{...}`.
+  return out == spelled && !contains(text, "{") ? std::nullopt : std::optional(with_lines_of(text, out));
+}
+
+/// The '@' makes it an error in `#if` too, where a name would count as 0.
+std::string poison(std::string_view text) {
+  std::string out = '@' + disguise(drops_at_sign);
+  for (size_t at = 0; at < text.size();) {
+    const char32_t c = next_character(text, at);
+    out += disguise(c == undecodable ? first_byte + static_cast<uint8_t>(text[at - 1]) : c);
+  }
+  return out;
+}
+
+bool is_in_name(const File& file, const Rewritten::Edit& edit) {
+  const std::vector<Literal>& literals = file.lexed.literals;
+  const auto literal = std::ranges::lower_bound(literals, edit.source.begin, {},
+                                                [](const Literal& one) { return one.range.begin; });
+  if (literal != literals.end() && literal->range.begin == edit.source.begin)
+    return literal->use == LiteralUse::pragma || literal->use == LiteralUse::name;
+  if (edit.begin == edit.end) return false;
+  const char first = file.lexed.output.text[static_cast<size_t>(edit.begin)];
+  if (first != '\\') return is_word(first) || first == '.';
+
+  // It is prose. A comment may hold anything, but GCC reads `#pragma region ∇` as tokens.
+  constexpr size_t longest_directive = 256;
+  std::string_view line = std::string_view(file.text).substr(0, edit.source.begin);
+  line.remove_prefix(line.size() - std::min(line.size(), longest_directive));
+  line = trim(line.substr(line.rfind('\n') + 1));
+  return line.starts_with('#') && !contains(line, "//") && !contains(line, "/*");
+}
+
+}  // namespace
+
+std::vector<Replacement> disguises(const File& file) {
+  std::vector<Replacement> edits;
+  for (const Finding& finding : file.lexed.findings) {
+    if (info(finding.check).severity != Severity::error) continue;
+    const bool stops_lexer =
+        finding.check == Check::invalid_encoding || finding.check >= Check::bracket_depth;
+    if (stops_lexer && finding.reach == Reach::always)
+      return {{{0, static_cast<SourceOffset>(file.text.size())}, poison("\xFF")}};
+    if (finding.check != Check::invalid_encoding || !finding.range.in(file.text).ends_with('\\')) continue;
+    // A comment may hide the next line, and would leave no trace in the output.
+    const auto end = static_cast<SourceOffset>(file.text.find('\n', finding.range.end) + 1);
+    edits.push_back({{finding.range.begin, end}, concat('\n', poison("\xFF"), ' ')});
+  }
+  for (const Replacement& edit : file.lexed.for_clang) {
+    if (edit.text == "@") edits.push_back({edit.range, poison(edit.range.in(file.text))});
+    if (trim(edit.text).empty() || edit.text == "/**/") edits.push_back(edit);
+  }
+  for (const Rewritten::Edit& edit : file.lexed.output.edits) {
+    if (!is_in_name(file, edit)) continue;
+    if (auto name = disguise_name(edit.source.in(file.text)))
+      edits.push_back({edit.source, std::move(*name)});
+  }
+  return edits;
+}
+
+std::string disguise_macro(const std::string& text) {
+  if (is_clean(text)) return text;
+  const File file{.text = text, .lexed = normalize(text, {})};
+  return rewrite(text, {}, disguises(file)).text;
+}
+
+std::string undisguise(std::string_view text) {
+  std::string out;
+  out.reserve(text.size());
+  for (size_t at = text.find(tag); at != std::string_view::npos; at = text.find(tag)) {
+    out += text.substr(0, at);
+    text.remove_prefix(at + tag.size());
+    uint32_t code = 0;
+    if (text.size() <= digits || text[digits] != '_' ||
+        std::from_chars(text.begin(), text.begin() + digits, code, 16).ptr != text.begin() + digits) {
+      out += tag;
+      continue;
+    }
+    text.remove_prefix(digits + 1);
+    if (code < first_byte) {
+      append_utf8(out, code);
+    } else if (code != drops_at_sign) {
+      out += static_cast<char>(code - first_byte);
+    } else if (out.ends_with('@')) {
+      out.pop_back();
+    }
+  }
+  return out += text;
+}
+
+}  // namespace glyphcc::wrap

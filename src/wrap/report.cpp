@@ -1,0 +1,55 @@
+#include "wrap/report.h"
+
+#include <algorithm>
+#include <cstdio>
+
+#include <llvm/Support/Process.h>
+
+#include "diagnostics/policy.h"
+#include "locate/translate.h"
+#include "render/render.h"
+#include "support/paths.h"
+
+namespace glyphcc::wrap {
+namespace {
+
+void print(const std::vector<Diagnostic>& diagnostics, bool color_was_asked_for) {
+  const bool on_terminal = llvm::sys::Process::StandardErrIsDisplayed() && environment("NO_COLOR").empty() &&
+                           environment("TERM") != "dumb";
+  const std::string text = render_text(diagnostics, color_was_asked_for || on_terminal);
+  std::fwrite(text.data(), 1, text.size(), stderr);
+}
+
+void append(Unit& all, const Unit& unit) {
+  const auto first = static_cast<int32_t>(all.files.size());
+  for (const File& original : unit.files) {
+    File& file = all.files.emplace_back(original);
+    if (file.parent >= 0) file.parent += first;
+    for (Finding& finding : file.lexed.findings) finding.note_file += first;
+    for (const Name& name : file.lexed.names) all.names.add(name.spelling);
+  }
+}
+
+}  // namespace
+
+Report::Report(const std::vector<Input>& inputs, const Strings& warnings) {
+  for (const Input& input : inputs) append(unit_, input.unit);
+  unit_.names.finish();
+  findings_ = take_findings(unit_);
+  drop_repeats(findings_.certain);
+  apply_warning_flags(warnings, findings_.certain);
+}
+
+bool Report::print_findings() const {
+  print(findings_.certain, false);
+  return !has_errors(findings_.certain);
+}
+
+void Report::print_log(std::string_view log, const Session& session) const {
+  if (log.empty()) return;
+  NativeLog read = read_native_log(log, unit_, findings_.doubtful, compiled_texts(session.folder));
+  extend(read.findings, diagnostics_of(translate(read.entries, Locator(unit_))));
+  print(read.findings, contains(log, "\x1B["));
+}
+
+}  // namespace glyphcc::wrap

@@ -1,0 +1,26 @@
+#pragma once
+
+#include <vector>
+
+#include "driver/native_log.h"
+#include "wrap/input.h"
+
+namespace glyphcc::wrap {
+
+/// Prints, on standard error, what glyphcc and then the compiler have to say of a command's sources.
+class Report {
+ public:
+  /// `warnings` are glyphcc's own `-W` flags.
+  Report(const std::vector<Input>& inputs, const Strings& warnings);
+
+  /// The findings that are certain. Gives false if one of them is an error.
+  [[nodiscard]] bool print_findings() const;
+
+  void print_log(std::string_view log, const Session& session) const;
+
+ private:
+  Unit unit_;  ///< The files of all the inputs, since a log does not tell which it is about.
+  SurveyFindings findings_;
+};
+
+}  // namespace glyphcc::wrap
