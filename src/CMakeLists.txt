@@ -13,13 +13,15 @@ glyphcc_layer(driver glyphcc_backends glyphcc_locate glyphcc_render glyphcc_cach
 glyphcc_layer(tree glyphcc_driver)
 glyphcc_layer(verify glyphcc_driver)
 glyphcc_layer(wrap glyphcc_driver)
-glyphcc_layer(cli glyphcc_wrap glyphcc_tree glyphcc_verify)
+glyphcc_layer(dropin glyphcc_driver)
+glyphcc_layer(cli glyphcc_wrap glyphcc_tree glyphcc_verify glyphcc_dropin)
 
 # Not position-independent: relocating Clang's tables would take longer than all else at start-up.
 add_executable(glyphcc cli/main.cpp)
 target_link_libraries(glyphcc PRIVATE glyphcc_cli)
 target_link_options(glyphcc PRIVATE -no-pie)
 add_executable(glyphcc::glyphcc-cli ALIAS glyphcc)
+add_subdirectory(dropin)
 add_custom_command(TARGET glyphcc POST_BUILD VERBATIM
                    COMMAND "${CMAKE_COMMAND}" -E create_symlink glyphcc "$<TARGET_FILE_DIR:glyphcc>/glyphcc-wrap")
 

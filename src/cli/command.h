@@ -32,6 +32,7 @@ extern const CommandInfo remap_command;
 extern const CommandInfo mangle_command;
 extern const CommandInfo demangle_command;
 extern const CommandInfo wrap_command;
+extern const CommandInfo exec_command;
 extern const CommandInfo verify_command;
 extern const CommandInfo archs_command;
 extern const CommandInfo cache_command;

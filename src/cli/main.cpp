@@ -4,6 +4,8 @@
 #include "backends/nvrtc/nvrtc.h"
 #include "cli/command.h"
 #include "driver/executor.h"
+#include "dropin/launch.h"
+#include "dropin/protocol.h"
 #include "frontend/explain.h"
 #include "support/paths.h"
 #include "wrap/wrap.h"
@@ -19,6 +21,7 @@ constexpr const CommandInfo* commands[] = {
     &mangle_command,    //
     &demangle_command,  //
     &wrap_command,      //
+    &exec_command,      //
     &verify_command,    //
     &archs_command,     //
     &cache_command,     //
@@ -93,6 +96,7 @@ int run(Strings words) {
     return static_cast<int>(Status::bad_request);
   }
   if (words.front() == worker_argument) run_worker();
+  if (words.front() == dropin::helper_argument) dropin::run_helper();
   if (words.front() == "help" && words.size() > 1) words = {words[1], "--help"};
   const std::string name = words.front();
   words.erase(words.begin());

@@ -1,0 +1,46 @@
+#include <algorithm>
+
+#include "cli/command.h"
+#include "dropin/launch.h"
+#include "support/process.h"
+
+namespace glyphcc::cli {
+namespace {
+
+Result<Strings> checked_options(const Strings& words) {
+  auto options = expand_response_files(words);
+  const auto arguments = options ? parse_arguments(*options, group::reading) : options.error();
+  if (!arguments) return arguments.error();
+  if (const auto stray = arguments->last(Option::input))
+    return Error{concat("'", *stray, "' is not an option; put -- between the options and the program")};
+  Flags flags;
+  if (const auto applied = apply(*arguments, flags); !applied) return applied.error();
+  return options;
+}
+
+int run_exec(const Strings& words) {
+  const bool has_options = !words.empty() && words.front().starts_with('-');
+  const auto options_end = has_options ? std::ranges::find(words, "--") : words.begin();
+  const auto options = checked_options({words.begin(), options_end});
+  if (!options) return fail(options.error());
+  const Strings command(options_end + (has_options && options_end != words.end() ? 1 : 0), words.end());
+  if (command.empty()) return fail({"name a program to run, as in 'glyphcc exec -- python sim.py'"});
+  const auto environment = dropin::exec_environment(*options);
+  return fail(environment ? become({command, *environment}) : environment.error());
+}
+
+}  // namespace
+
+const CommandInfo exec_command = {
+    .name = "exec",
+    .operands = "[OPTION...] -- PROGRAM [ARGUMENT...]",
+    .summary = "Run a program with glyphcc behind its NVRTC",
+    .details =
+        "CuPy, PyTorch and any other program that loads NVRTC then take Unicode source, and find located\n"
+        "diagnostics in the log. So do its child processes. The exit status is the program's.\n\n"
+        "example:\n  glyphcc exec -- python sim.py\n",
+    .groups = group::reading,
+    .run_unparsed = run_exec,
+};
+
+}  // namespace glyphcc::cli

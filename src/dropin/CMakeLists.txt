@@ -1,0 +1,27 @@
+# The two modules that `glyphcc exec` puts into other programs. Neither holds Clang, LLVM or ICU, and
+# neither is sanitized, since the programs are not.
+get_target_property(sources glyphcc_dropin SOURCES)
+list(FILTER sources EXCLUDE REGEX "/dropin/(audit|shim)/[^/]*$")
+set_target_properties(glyphcc_dropin PROPERTIES SOURCES "${sources}")
+
+function(glyphcc_exec_module name)
+  file(GLOB sources CONFIGURE_DEPENDS "${name}/*.cpp")
+  add_library(glyphcc_${name} MODULE ${sources} ${ARGN})
+  set_target_properties(glyphcc_${name} PROPERTIES OUTPUT_NAME glyphcc-${name}
+                        LIBRARY_OUTPUT_DIRECTORY "${CMAKE_LIBRARY_OUTPUT_DIRECTORY}/glyphcc")
+  target_link_libraries(glyphcc_${name} PRIVATE glyphcc_settings)
+  target_compile_options(glyphcc_${name} PRIVATE -fno-sanitize=all)
+  target_link_options(glyphcc_${name} PRIVATE -fno-sanitize=all LINKER:--no-undefined
+                      "LINKER:--version-script=${CMAKE_CURRENT_SOURCE_DIR}/${name}/exports.map")
+endfunction()
+
+glyphcc_exec_module(audit)
+target_compile_options(glyphcc_audit PRIVATE -fno-builtin -fno-exceptions -fno-stack-protector)
+target_link_options(glyphcc_audit PRIVATE -nostdlib)
+target_link_libraries(glyphcc_audit PRIVATE gcc)
+
+# The system's libstdc++, once loaded, would take the place of a newer one that the program brings.
+glyphcc_exec_module(shim ../support/channel.cpp ../support/strings.cpp)
+target_link_options(glyphcc_shim PRIVATE -static-libstdc++ -static-libgcc)
+
+add_dependencies(glyphcc glyphcc_audit glyphcc_shim)

@@ -1,0 +1,44 @@
+// A fixed stock of functions to hand out in place of a library's own. Each passes its call to a handler.
+#pragma once
+
+#include <link.h>
+
+#include <atomic>
+
+#include "dropin/audit/elf.h"
+#include "dropin/binding.h"
+
+namespace glyphcc::dropin {
+
+/// A library that has stubs in place of some of its functions.
+struct Library : RealLibrary {
+  const link_map* object;  ///< Null while this record is free.
+  Lmid_t name_space;
+  SymbolTable original;
+  std::array<ElfW(Sym), 4096> patched;
+
+  /// The shim in the library's namespace, from the first call on.
+  std::atomic<ShimEntry*> shim;
+};
+
+struct Binding;
+using Handler = uintptr_t(const Binding& binding, const Words& words);
+
+struct Binding {
+  Library* library;
+  const char* name;
+  void* real;
+  Handler* handler;
+};
+
+/// The stub for `binding`, which is the same each time. When there are none left, `binding.real`.
+/// It is thread-safe.
+void* stub_for(const Binding& binding);
+
+void release_stubs(const Library& library);
+
+/// What stands in for the function `name` of NVRTC or of the CUDA driver: a stub, or `real` itself.
+void* wrap_nvrtc_function(Library& library, const char* name, void* real);
+void* wrap_driver_function(Library& library, const char* name, void* real);
+
+}  // namespace glyphcc::dropin

@@ -1,0 +1,36 @@
+// What the audit module hands to the shim: one call of one of NVRTC's functions.
+#pragma once
+
+#include <array>
+#include <cstdint>
+
+namespace glyphcc::dropin {
+
+/// A call's arguments, whatever its function. Those of NVRTC and of the driver's lookups are all
+/// integers and pointers, and a callee ignores the words beyond its own.
+using Words = std::array<void*, 8>;
+
+inline uintptr_t call_with(void* function, const Words& w) {
+  using Function = uintptr_t(void*, void*, void*, void*, void*, void*, void*, void*);
+  return reinterpret_cast<Function*>(function)(w[0], w[1], w[2], w[3], w[4], w[5], w[6], w[7]);
+}
+
+/// One loaded NVRTC. A process may have several.
+struct RealLibrary {
+  const char* path;  ///< As the loader has it.
+
+  /// The library's own function of that name, or null.
+  void* (*find)(const RealLibrary& library, const char* name);
+};
+
+struct InterceptedCall {
+  const RealLibrary* library;
+  const char* name;
+  void* real;
+  Words words;
+};
+
+/// The shim's one export, `glyphcc_nvrtc_call`.
+using ShimEntry = uintptr_t(InterceptedCall& call);
+
+}  // namespace glyphcc::dropin

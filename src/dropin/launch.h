@@ -1,0 +1,17 @@
+// The two ends of `glyphcc exec` that run in the glyphcc program.
+#pragma once
+
+#include <glyphcc/result.h>
+
+#include "support/strings.h"
+
+namespace glyphcc::dropin {
+
+/// The `NAME=value` entries that put glyphcc behind the NVRTC of a process and of its descendants.
+/// `options` are those of `group::reading`.
+Result<Strings> exec_environment(const Strings& options);
+
+/// The helper's `main`: answers one shim, and exits when that goes away.
+[[noreturn]] void run_helper();
+
+}  // namespace glyphcc::dropin

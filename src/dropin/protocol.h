@@ -1,0 +1,78 @@
+// What the shim and its helper process say to each other, in `wire`'s encoding. Both are of one build.
+//
+// The shim sends a `Request`. A survey is answered by one `bool`: whether NVRTC reads the call's text as
+// glyphcc would. Otherwise the helper answers with `Step`s, and the shim with an `Attempt` for each
+// but the last.
+#pragma once
+
+#include <string>
+#include <string_view>
+#include <vector>
+
+#include "support/strings.h"
+
+namespace glyphcc::dropin {
+
+/// The first argument with which the glyphcc program becomes a helper, and where it finds its socket.
+constexpr std::string_view helper_argument = "--exec-helper";
+constexpr int helper_descriptor = 3;
+
+/// Environment variables from `exec` to the helpers: its options, a line each, and its LD_LIBRARY_PATH.
+constexpr const char* options_variable = "GLYPHCC_EXEC_OPTIONS";
+constexpr const char* library_path_variable = "GLYPHCC_EXEC_LIBRARY_PATH";
+
+/// Values of `nvrtcResult`.
+constexpr int nvrtc_success = 0;
+constexpr int nvrtc_compilation_error = 6;
+constexpr int nvrtc_internal_error = 11;
+
+struct Header {
+  std::string name;
+  std::string text;
+};
+
+/// All that NVRTC is given for one compile.
+struct Input {
+  std::string name;
+  std::string source;
+  std::vector<Header> headers;
+  Strings name_expressions;
+  Strings options;
+};
+
+/// What NVRTC made of an `Input`.
+struct Attempt {
+  int result = nvrtc_success;
+  std::string log;
+  std::string cubin;
+  std::string ptx;  ///< Only where there is no cubin.
+  Strings lowered_names;
+};
+
+struct Request {
+  enum class Kind {
+    survey,
+    translate,  ///< The input has not been compiled.
+    follow_up,  ///< It has, as it is, and `original` has an error or a log.
+  };
+  Kind kind = Kind::survey;
+  std::string folder;  ///< The program's working folder.
+  std::string library;
+  int major = 0;
+  int minor = 0;
+  Input input;
+  Attempt original;
+};
+
+struct Step {
+  bool last = false;
+  Input input;  ///< To be compiled, unless this is the last step.
+
+  /// Of the last step: what the program is to see of the latest attempt. An empty cubin is unchanged.
+  Attempt verdict;
+};
+
+/// Leaves a program in the state of one that failed to compile, and still has its options checked.
+inline Input failing_input(const Input& input) { return {input.name, "#error\n", {}, {}, input.options}; }
+
+}  // namespace glyphcc::dropin

@@ -1,0 +1,197 @@
+#include "dropin/shim/helpers.h"
+
+#include <dlfcn.h>
+#include <fcntl.h>
+#include <poll.h>
+#include <pthread.h>
+#include <sched.h>
+#include <spawn.h>
+#include <sys/stat.h>
+#include <sys/wait.h>
+#include <unistd.h>
+
+#include <cerrno>
+#include <csignal>
+#include <list>
+#include <mutex>
+#include <system_error>
+
+#include "dropin/protocol.h"
+
+namespace glyphcc::dropin {
+
+struct Connection {
+  Channel channel;
+  ino_t inode = 0;
+  bool busy = true;
+
+  explicit Connection(int socket) : channel(socket), inode(socket_inode()) {}
+  Connection(const Connection&) = delete;
+  Connection& operator=(const Connection&) = delete;
+  ~Connection() {
+    if (!is_ours()) new (&channel) Channel();  // Forgets the number, and does not close it.
+  }
+
+  [[nodiscard]] ino_t socket_inode() const {
+    struct stat status{};
+    return fstat(channel.descriptor(), &status) == 0 && S_ISSOCK(status.st_mode) ? status.st_ino : 0;
+  }
+
+  /// A program may close descriptors that it does not know, and use their numbers again.
+  [[nodiscard]] bool is_ours() const { return socket_inode() == inode; }
+
+  /// An idle helper says nothing, unless it has gone.
+  [[nodiscard]] bool is_ready() const {
+    pollfd waiting{channel.descriptor(), POLLIN, 0};
+    return is_ours() && poll(&waiting, 1, 0) == 0;
+  }
+};
+
+namespace {
+
+/// A helper limits its own steps. This is for one that has been stopped.
+constexpr double patience_in_seconds = 3600;
+
+struct Pool {
+  std::mutex mutex;
+  std::list<Connection> connections;
+};
+
+Pool& pool() {
+  // Never destroyed, since other threads may be compiling at exit. A forked child starts its own helpers.
+  static Pool* const instance = [] {
+    pthread_atfork([] { pool().mutex.lock(); }, [] { pool().mutex.unlock(); },
+                   [] {
+                     pool().connections.clear();
+                     pool().mutex.unlock();
+                   });
+    return new Pool;
+  }();
+  return *instance;
+}
+
+// Made as the shim is loaded, so that no fork can come in the middle of it.
+const Pool& made_on_loading = pool();
+
+std::string helper_program() {
+  Dl_info info{};
+  dladdr(reinterpret_cast<void*>(&helper_program), &info);
+  const std::string_view shim = info.dli_fname;
+  return concat(shim.substr(0, shim.rfind('/')), "/../../bin/glyphcc");
+}
+
+/// The program's environment, less what it tells the loader: its libraries are not the helper's.
+Strings helper_environment() {
+  Strings entries;
+  for (char** entry = environ; entry && *entry; ++entry) {
+    if (!std::string_view(*entry).starts_with("LD_")) entries.emplace_back(*entry);
+  }
+  if (const char* path = getenv(library_path_variable)) entries.push_back(concat("LD_LIBRARY_PATH=", path));
+  return entries;
+}
+
+struct Spawn {
+  std::vector<char*> arguments, environment;
+  posix_spawn_file_actions_t actions{};
+  posix_spawnattr_t attributes{};
+  int failure = ECHILD;
+};
+
+/// Spawns through a go-between that exits at once, so that the helper is an orphan. The go-between
+/// shares our memory, as after vfork, but sends no SIGCHLD, and so only `__WCLONE` can wait for it.
+void spawn_orphan(Spawn& spawn) {
+  const auto go_between = [](void* data) {
+    Spawn& spawn = *static_cast<Spawn*>(data);
+    pid_t id = 0;
+    spawn.failure = posix_spawn(&id, spawn.arguments[0], &spawn.actions, &spawn.attributes,
+                                spawn.arguments.data(), spawn.environment.data());
+    return 0;
+  };
+  std::vector<char> stack(size_t{64} << 10);
+  sigset_t all;
+  sigset_t before;
+  sigfillset(&all);
+  pthread_sigmask(SIG_SETMASK, &all, &before);
+  const pid_t id = clone(go_between, stack.data() + stack.size(), CLONE_VM | CLONE_VFORK, &spawn);
+  if (id < 0) {
+    spawn.failure = errno;
+  } else {
+    waitpid(id, nullptr, __WCLONE);
+  }
+  pthread_sigmask(SIG_SETMASK, &before, nullptr);
+}
+
+/// Gives 0, or an `errno`.
+int spawn_helper(std::string program, int socket) {
+  std::string argument(helper_argument);
+  Strings environment = helper_environment();
+  Spawn spawn{.arguments = {program.data(), argument.data(), nullptr}};
+  for (std::string& entry : environment) spawn.environment.push_back(entry.data());
+  spawn.environment.push_back(nullptr);
+
+  posix_spawn_file_actions_init(&spawn.actions);
+  posix_spawn_file_actions_adddup2(&spawn.actions, socket, helper_descriptor);
+  for (int stream = 0; stream < helper_descriptor; ++stream)
+    posix_spawn_file_actions_addopen(&spawn.actions, stream, "/dev/null", O_RDWR, 0);
+  posix_spawn_file_actions_addclosefrom_np(&spawn.actions, helper_descriptor + 1);
+
+  // In a session of its own, it does not hear the Ctrl-C that an interactive program survives.
+  sigset_t signals;
+  posix_spawnattr_init(&spawn.attributes);
+  posix_spawnattr_setflags(&spawn.attributes,
+                           POSIX_SPAWN_SETSID | POSIX_SPAWN_SETSIGDEF | POSIX_SPAWN_SETSIGMASK);
+  sigfillset(&signals);
+  posix_spawnattr_setsigdefault(&spawn.attributes, &signals);
+  sigemptyset(&signals);
+  posix_spawnattr_setsigmask(&spawn.attributes, &signals);
+
+  spawn_orphan(spawn);
+  posix_spawnattr_destroy(&spawn.attributes);
+  posix_spawn_file_actions_destroy(&spawn.actions);
+  return spawn.failure;
+}
+
+/// Gives our end of the new helper's socket.
+Result<int> start_helper() {
+  const std::string program = helper_program();
+  const auto ends = Channel::connect();
+  int failure = ends ? spawn_helper(program, ends->second.descriptor()) : errno;
+  if (failure == 0) {
+    // Never the number of a standard stream that the program has closed, and may still write to.
+    const int socket = fcntl(ends->first.descriptor(), F_DUPFD_CLOEXEC, STDERR_FILENO + 1);
+    if (socket >= 0) return socket;
+    failure = errno;
+  }
+  return Error{concat("cannot start '", program, "': ", std::generic_category().message(failure))};
+}
+
+}  // namespace
+
+Result<Helper> Helper::acquire() {
+  const std::scoped_lock lock(pool().mutex);
+  std::list<Connection>& connections = pool().connections;
+  connections.remove_if([](const Connection& one) { return !one.busy && !one.is_ready(); });
+  for (Connection& one : connections) {
+    if (!std::exchange(one.busy, true)) return Helper(&one);
+  }
+  const auto started = start_helper();
+  if (!started) return started.error();
+  return Helper(&connections.emplace_back(*started));
+}
+
+Helper::~Helper() {
+  if (!connection_) return;
+  const std::scoped_lock lock(pool().mutex);
+  connection_->busy = false;
+  if (failed_) pool().connections.remove_if([&](const Connection& one) { return &one == connection_; });
+}
+
+void Helper::send_bytes(std::string_view bytes) {
+  failed_ = failed_ || !connection_->channel.send(bytes, Deadline::after(patience_in_seconds));
+}
+
+std::optional<std::string> Helper::receive_bytes() {
+  return failed_ ? std::nullopt : connection_->channel.receive(Deadline::after(patience_in_seconds));
+}
+
+}  // namespace glyphcc::dropin

@@ -1,0 +1,50 @@
+// The glyphcc processes that do the shim's work. The program cannot see them: they are not its
+// children, and they end when it closes their sockets, which it does by exiting.
+#pragma once
+
+#include <optional>
+#include <string>
+
+#include <glyphcc/result.h>
+
+#include "support/channel.h"
+#include "support/wire.h"
+
+namespace glyphcc::dropin {
+
+struct Connection;
+
+/// One thread's use of a helper. Afterwards it waits for the next, unless something failed.
+class Helper {
+ public:
+  /// An idle helper, or a new one, which gets ready while the caller goes on.
+  static Result<Helper> acquire();
+  Helper(Helper&& other) noexcept
+      : connection_(std::exchange(other.connection_, nullptr)), failed_(other.failed_) {}
+  Helper& operator=(Helper&&) = delete;
+  ~Helper();
+
+  /// A failure shows in the next `receive`.
+  template <class Message>
+  void send(const Message& message) {
+    send_bytes(wire::encode(message));
+  }
+
+  template <class Message>
+  std::optional<Message> receive() {
+    const auto bytes = receive_bytes();
+    auto message = bytes ? wire::decode<Message>(*bytes) : std::nullopt;
+    failed_ = !message;
+    return message;
+  }
+
+ private:
+  explicit Helper(Connection* connection) : connection_(connection) {}
+  void send_bytes(std::string_view bytes);
+  std::optional<std::string> receive_bytes();
+
+  Connection* connection_;
+  bool failed_ = false;
+};
+
+}  // namespace glyphcc::dropin

@@ -1,0 +1,184 @@
+// ASCII source must give the bytes that it always gave, in the time that it always took. So it goes to
+// NVRTC as it is, and at once. The helper looks at its headers on disk meanwhile, if it may have any,
+// and the warnings of a successful compile are located only if the program asks for them.
+#include "dropin/shim/program.h"
+
+#include <algorithm>
+#include <filesystem>
+
+namespace glyphcc::dropin {
+namespace {
+
+bool is_all_ascii(const Input& input) {
+  const auto ascii = [](std::string_view text) { return is_ascii(text); };
+  return ascii(input.source) && std::ranges::all_of(input.headers, ascii, &Header::text) &&
+         std::ranges::all_of(input.name_expressions, ascii) && std::ranges::all_of(input.options, ascii);
+}
+
+/// Errs towards yes.
+bool may_read_files(const Input& input) {
+  const auto includes_a_file = [&](std::string_view text) {
+    constexpr std::string_view word = "include";
+    for (size_t at; (at = text.find(word)) != std::string_view::npos;) {
+      text.remove_prefix(std::min(text.find_first_not_of(" \t", at + word.size()), text.size()));
+      if (!text.starts_with('"') && !text.starts_with('<')) return true;
+      const std::string_view name = text.substr(1, text.find(text[0] == '<' ? '>' : '"', 1) - 1);
+      if (std::ranges::find(input.headers, name, &Header::name) == input.headers.end()) return true;
+    }
+    return false;
+  };
+  const auto forces_include = [](std::string_view option) {
+    return trim(option).starts_with("-include") || trim(option).starts_with("--pre-include");
+  };
+  return includes_a_file(input.source) ||
+         std::ranges::any_of(input.headers, includes_a_file, &Header::text) ||
+         std::ranges::any_of(input.options, forces_include);
+}
+
+/// Tries a second helper if the first goes away, as when it is killed to free memory.
+template <class Value, class Exchange>
+Result<Value> with_helper(const Exchange& exchange) {
+  for (int attempt = 0; attempt < 2; ++attempt) {
+    auto helper = Helper::acquire();
+    if (!helper) return helper.error();
+    if (const std::optional<Value> value = exchange(*helper)) return *value;
+  }
+  return Error{"its helper process ended without an answer; 'glyphcc check' on this source may tell why"};
+}
+
+std::string unchecked_warning(const Error& error) {
+  return concat("glyphcc: warning: this source went to NVRTC unchecked: ", error.message, '\n');
+}
+
+}  // namespace
+
+Program::Program(const RealLibrary& library, Handle handle, Input input)
+    : nvrtc_(library),
+      handle_(handle),
+      request_{
+          .library = library.path, .major = nvrtc_.major, .minor = nvrtc_.minor, .input = std::move(input)} {}
+
+void Program::forget_compile() {
+  if (substitute_) nvrtc_.call("nvrtcDestroyProgram", &substitute_);
+  substitute_ = nullptr;
+  substitute_expressions_.clear();
+  log_.reset();
+  log_awaits_locating_ = false;
+  cubin_.clear();
+}
+
+void Program::add_name_expression(const char* expression) {
+  request_.input.name_expressions.emplace_back(expression);
+}
+
+void Program::set_flow_callback(void* callback, void* payload) {
+  flow_callback_ = callback;
+  flow_payload_ = payload;
+  if (substitute_) nvrtc_.call("nvrtcSetFlowCallback", handle_, callback, payload);
+}
+
+int Program::compile(Strings options) {
+  forget_compile();
+  std::error_code no_folder;
+  request_.folder = std::filesystem::current_path(no_folder);
+  request_.input.options = std::move(options);
+  request_.original = {};
+  original_compiled_ = false;
+  const Attempt& original = request_.original;
+
+  const bool ascii = is_all_ascii(request_.input);
+  const Result<bool> plain = ascii && !may_read_files(request_.input) ? true : survey(ascii);
+  if (plain ? *plain : ascii) compile_original();
+  const bool source_counted = original.result == nvrtc_success || original.result == nvrtc_compilation_error;
+  if (!source_counted) return original.result;
+  if (plain && *plain && original.result == nvrtc_success) {
+    log_awaits_locating_ = !original.log.empty();
+    return nvrtc_success;
+  }
+
+  const Result<int> result =
+      !plain ? plain.error() : converse(*plain ? Request::Kind::follow_up : Request::Kind::translate);
+  if (result) return *result;
+  forget_compile();
+  if (plain ? *plain : ascii) {
+    log_ = original.log + unchecked_warning(result.error());
+    return original.result;
+  }
+  compile_substitute(failing_input(request_.input));
+  log_ = concat("glyphcc: error: ", result.error().message, '\n');
+  return nvrtc_internal_error;
+}
+
+Result<bool> Program::survey(bool compile_meanwhile) {
+  request_.kind = Request::Kind::survey;
+  return with_helper<bool>([&](Helper& helper) {
+    helper.send(request_);
+    if (compile_meanwhile) compile_original();
+    return helper.receive<bool>();
+  });
+}
+
+Result<int> Program::converse(Request::Kind kind) {
+  request_.kind = kind;
+  return with_helper<int>([&](Helper& helper) -> std::optional<int> {
+    helper.send(request_);
+    while (auto step = helper.receive<Step>()) {
+      if (!step->last) {
+        helper.send(compile_substitute(step->input));
+        continue;
+      }
+      log_ = std::move(step->verdict.log);
+      cubin_ = std::move(step->verdict.cubin);
+      lowered_names_.push_back(std::move(step->verdict.lowered_names));
+      return step->verdict.result;
+    }
+    return std::nullopt;
+  });
+}
+
+void Program::compile_original() {
+  if (std::exchange(original_compiled_, true)) return;
+  request_.original.result = nvrtc_.compile(handle_, request_.input.options);
+  request_.original.log = nvrtc_.fetch(handle_, "ProgramLog");
+}
+
+Attempt Program::compile_substitute(const Input& input) {
+  forget_compile();
+  Attempt attempt{nvrtc_.create(input, substitute_)};
+  if (attempt.result != nvrtc_success) return attempt;
+  substitute_expressions_ = input.name_expressions;
+  if (flow_callback_) nvrtc_.call("nvrtcSetFlowCallback", substitute_, flow_callback_, flow_payload_);
+  attempt.result = nvrtc_.compile(substitute_, input.options);
+  attempt.log = nvrtc_.fetch(substitute_, "ProgramLog");
+  if (attempt.result != nvrtc_success) return attempt;
+
+  attempt.cubin = nvrtc_.fetch(substitute_, "CUBIN");
+  if (attempt.cubin.empty()) attempt.ptx = nvrtc_.fetch(substitute_, "PTX");
+  for (const std::string& expression : input.name_expressions) {
+    const char* name = nullptr;
+    nvrtc_.call("nvrtcGetLoweredName", substitute_, expression.c_str(), &name);
+    attempt.lowered_names.emplace_back(name ? name : "");
+  }
+  return attempt;
+}
+
+const std::string* Program::log() {
+  if (std::exchange(log_awaits_locating_, false))
+    std::ignore = converse(Request::Kind::follow_up);  // Failing that, NVRTC's own log serves.
+  return log_ ? &*log_ : nullptr;
+}
+
+int Program::lowered_name(const char* expression, const char** name) {
+  const Strings& expressions = request_.input.name_expressions;
+  const size_t index =
+      expression ? std::ranges::find(expressions, expression) - expressions.begin() : SIZE_MAX;
+  if (index >= substitute_expressions_.size())
+    return nvrtc_.call("nvrtcGetLoweredName", current(), expression, name);
+  const int result =
+      nvrtc_.call("nvrtcGetLoweredName", current(), substitute_expressions_[index].c_str(), name);
+  if (result == nvrtc_success && index < lowered_names_.back().size())
+    *name = lowered_names_.back()[index].c_str();
+  return result;
+}
+
+}  // namespace glyphcc::dropin

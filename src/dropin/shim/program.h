@@ -1,0 +1,69 @@
+#pragma once
+
+#include <list>
+#include <mutex>
+#include <optional>
+#include <string>
+
+#include "dropin/shim/helpers.h"
+#include "dropin/shim/real_nvrtc.h"
+
+namespace glyphcc::dropin {
+
+/// What the shim knows of one `nvrtcProgram`.
+///
+/// The handle that the caller holds is a real program with the caller's own text, and that is what is
+/// compiled whenever nothing needs rewriting. Otherwise a second program is compiled in its place.
+class Program {
+ public:
+  Program(const RealLibrary& library, Handle handle, Input input);
+  Program(const Program&) = delete;
+  Program& operator=(const Program&) = delete;
+
+  /// Destroys the second program, if there is one. The caller's is the caller's to destroy.
+  void forget_compile();
+
+  /// The real program that calls are to be made on.
+  [[nodiscard]] Handle current() const { return substitute_ ? substitute_ : handle_; }
+  [[nodiscard]] const RealLibrary& library() const { return nvrtc_.library(); }
+
+  // For calls that NVRTC has accepted, and that a second program needs too.
+  void add_name_expression(const char* expression);
+  void set_flow_callback(void* callback, void* payload);
+
+  int compile(Strings options);
+
+  /// What takes the place of NVRTC's own, or null.
+  const std::string* log();
+  [[nodiscard]] const std::string* cubin() const { return cubin_.empty() ? nullptr : &cubin_; }
+
+  /// As `nvrtcGetLoweredName`. The name lasts as long as the program.
+  int lowered_name(const char* expression, const char** name);
+
+  /// Held during each call. A flow callback may call again.
+  std::recursive_mutex mutex;
+
+ private:
+  Result<bool> survey(bool compile_meanwhile);
+  Result<int> converse(Request::Kind kind);
+  void compile_original();
+  Attempt compile_substitute(const Input& input);
+
+  RealNvrtc nvrtc_;
+  Handle handle_;
+  Request request_;
+  void* flow_callback_ = nullptr;
+  void* flow_payload_ = nullptr;
+
+  // Of the latest compile.
+  bool original_compiled_ = false;
+  Handle substitute_ = nullptr;
+  Strings substitute_expressions_;
+  std::optional<std::string> log_;
+  bool log_awaits_locating_ = false;
+  std::string cubin_;
+
+  std::list<Strings> lowered_names_;  ///< The latest compile's come last.
+};
+
+}  // namespace glyphcc::dropin

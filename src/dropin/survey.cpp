@@ -1,0 +1,151 @@
+#include "dropin/survey.h"
+
+#include <sys/stat.h>
+
+#include <algorithm>
+#include <ctime>
+#include <set>
+
+#include "support/hash.h"
+#include "support/paths.h"
+#include "support/wire.h"
+#include "text/decode.h"
+#include "text/unicode.h"
+
+namespace glyphcc::dropin {
+namespace {
+
+bool is_plain(std::string_view bytes, std::string_view text, const Normalized& lexed) {
+  if (bytes.find('\0') != std::string_view::npos) return false;
+  if (is_ascii(bytes)) return true;
+  return lexed.findings.empty() && lexed.literals.empty() &&
+         std::ranges::all_of(lexed.names, [](const Name& name) { return is_ascii(name.spelling); }) &&
+         is_utf8(bytes) && replace_all(bytes, "\r\n", "\n") == text;
+}
+
+bool is_plain(const File& file, const Job& job) {
+  if (file.role != File::Role::header) return is_plain(file.text, file.text, file.lexed);
+  if (!file.on_disk)
+    return is_plain(std::ranges::find(job.headers, file.name, &Source::name)->bytes, file.text, file.lexed);
+  const auto bytes = read_file(join_path(".", file.name), job.flags.limits.file_size);
+  return bytes && is_plain(*bytes, file.text, file.lexed);
+}
+
+bool has_computed_include(const File& file) {
+  return std::ranges::any_of(file.lexed.includes,
+                             [](const Include& one) { return one.computed && one.reach != Reach::never; });
+}
+
+/// A file must be read either always from memory or always from the disk, or `#pragma once` fails.
+Strings unread_folders(const Unit& unit, const std::vector<bool>& plain, Strings folders) {
+  Strings paths;
+  for (const File& file : unit.files)
+    paths.push_back(file.role == File::Role::header && file.on_disk ? real_path(file.name) : "");
+  std::map<std::string, std::string> real_folders;
+  for (const std::string& folder : folders) real_folders[folder] = real_path(folder);
+  const auto holds = [&](const std::string& folder, size_t file) {
+    return !paths[file].empty() && is_within(paths[file], real_folders[folder]);
+  };
+  const auto is_unread = [&](size_t file) {
+    return std::ranges::any_of(folders, [&](const std::string& folder) { return holds(folder, file); });
+  };
+  const auto must_read = [&](size_t file) {
+    std::erase_if(folders, [&](const std::string& folder) { return holds(folder, file); });
+  };
+
+  for (size_t before = SIZE_MAX; before != folders.size();) {
+    before = folders.size();
+    for (size_t index = 0; index < unit.files.size(); ++index) {
+      const File& file = unit.files[index];
+      if (!plain[index]) must_read(index);
+      const bool unread = is_unread(index);
+      if (file.parent >= 0 && !unread) must_read(file.parent);  // Macros may have named it.
+      for (const Include& include : file.lexed.includes) {
+        if (include.target < 0) continue;
+        if (unread && !is_unread(include.target)) must_read(index);
+        if (!unread && unit.files[include.target].name == join_path(parent_path(file.name), include.name))
+          must_read(include.target);
+      }
+    }
+  }
+  return folders;
+}
+
+Strings searched_paths(const Unit& unit, const Strings& folders) {
+  std::set<std::string> paths;
+  std::set<std::string_view> names;
+  for (const File& file : unit.files) {
+    if (file.role == File::Role::header && file.on_disk) paths.insert(file.name);
+    for (const Include& include : file.lexed.includes) {
+      if (include.name.empty() || include.reach == Reach::never) continue;
+      if (!include.angled) paths.insert(join_path(parent_path(file.name), include.name));
+      if (!names.insert(include.name).second) continue;
+      for (const std::string& folder : folders) {
+        const std::string& path = *paths.insert(join_path(folder, include.name)).first;
+        if (include.target >= 0 && path == unit.files[include.target].name) break;
+      }
+    }
+  }
+  return {paths.begin(), paths.end()};
+}
+
+/// Empty if a file has changed since `settled`: it might change again within one tick of its clock.
+std::string stamps_of(const Strings& paths, time_t settled) {
+  std::string stamps = "stamps";
+  for (const std::string& path : paths) {
+    struct stat status{};
+    if (stat(path.c_str(), &status) == 0 && status.st_ctim.tv_sec >= settled) return {};
+    stamps += concat(' ', status.st_dev, ':', status.st_ino, ':', status.st_size, ':', status.st_ctim.tv_sec,
+                     ':', status.st_ctim.tv_nsec);
+  }
+  return stamps;
+}
+
+}  // namespace
+
+Survey Surveyor::survey(const NvrtcCall& call, Executor& executor) {
+  const Job& job = call.job();
+  UnitRequest request = call.unit_request({});
+  const auto text = decode(job.main.bytes, job.flags.charset_of(job.main.name));
+  if (!text) return {};
+  const Normalized lexed =
+      normalize(*text, {.trigraphs = request.environment.trigraphs, .limits = job.flags.limits});
+  const bool plain =
+      is_plain(job.main.bytes, *text, lexed) &&
+      std::ranges::all_of(job.flags.name_expressions, [](const std::string& one) { return is_ascii(one); });
+
+  // Nothing after the last #include can change which headers are read.
+  const size_t end = lexed.includes.empty() ? 0 : text->find('\n', lexed.includes.back().range.end);
+  request.main.bytes = text->substr(0, end);
+  request.main.charset = "utf-8";
+  request.flags.name_expressions.clear();
+
+  // CuPy gives each source a name in a new folder, which is gone by the time of the compile.
+  const std::string folder = parent_path(job.main.name);
+  const Input key{concat(absolute_path("."), '\n', call.toolkit().library, '\n',
+                         folder.empty() || is_folder(folder) ? job.main.name.substr(0, folder.size()) : "\n"),
+                  request.main.bytes,
+                  call.input().headers,
+                  {},
+                  call.input().options};
+  constexpr size_t most_memories = 256;
+  if (memories_.size() > most_memories) memories_.clear();
+  Memory& memory = memories_[digest(wire::encode(key))];
+
+  const time_t settled = time(nullptr) - 1;
+  if (memory.stamps.empty() || memory.stamps != stamps_of(memory.paths, settled)) {
+    auto unit = load_unit(request);
+    if (unit && std::ranges::any_of(unit->files, has_computed_include)) unit = executor.preprocess(request);
+    if (!unit) return {};
+    std::vector<bool> plain_files;
+    for (const File& file : unit->files)
+      plain_files.push_back(file.role == File::Role::main || is_plain(file, job));
+    memory.headers = {std::ranges::count(plain_files, false) == 0,
+                      unread_folders(*unit, plain_files, job.flags.include_dirs)};
+    memory.paths = searched_paths(*unit, job.flags.include_dirs);
+    memory.stamps = stamps_of(memory.paths, settled);
+  }
+  return {plain && memory.headers.plain, memory.headers.unread};
+}
+
+}  // namespace glyphcc::dropin

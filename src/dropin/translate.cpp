@@ -1,0 +1,191 @@
+// A source is first compiled with the headers that the program itself provides, as its ASCII twin would
+// be. Only if one is missing do the stand-ins and the toolkit's folders come in.
+#include "dropin/translate.h"
+
+#include <algorithm>
+
+#include "binary/symbols.h"
+#include "frontend/stand_ins.h"
+#include "render/render.h"
+#include "support/paths.h"
+
+namespace glyphcc::dropin {
+namespace {
+
+constexpr std::string_view missing_header_text = "open source file \"";
+
+/// NVRTC's line about a header that it did not find, or nothing.
+std::string_view missing_header_line(std::string_view log) {
+  for (const std::string_view line : split(log, '\n')) {
+    if (contains(line, missing_header_text) && !line.starts_with(' ')) return line;
+  }
+  return {};
+}
+
+bool extended_search_finds(std::string_view line, const Toolkit& toolkit) {
+  if (line.empty()) return false;
+  line.remove_prefix(line.find(missing_header_text) + missing_header_text.size());
+  const std::string_view name = line.substr(0, line.find('"'));
+  return find_stand_in(name) || std::ranges::any_of(toolkit.include_dirs, [&](const std::string& folder) {
+           return is_file(join_path(folder, name));
+         });
+}
+
+/// Jitify and its kin compile again and again, each time adding the header that the log asks for.
+bool brings_standard_headers(const Input& input) {
+  return std::ranges::any_of(input.headers, [](const Header& header) {
+    return find_stand_in(header.name) || header.name.starts_with("jitify");
+  });
+}
+
+bool has_rewrites(const Unit& unit) {
+  return std::ranges::any_of(unit.files, [](const File& file) { return !file.lexed.output.edits.empty(); });
+}
+
+std::string mangled_names_remark(const Attempt& attempt, const NameTable& names) {
+  constexpr std::string_view cure = ". Under 'glyphcc exec' the CUDA driver takes either name\n";
+  const auto symbols = read_symbols(attempt.ptx);
+  if (attempt.ptx.empty() || !symbols)
+    return concat("glyphcc: remark: this output has only ASCII names, as 'glyphcc mangle' prints them", cure);
+  Strings all = symbols->kernels;
+  extend(all, symbols->variables);
+  std::string text;
+  for (const std::string& symbol : all) {
+    const std::string name = names.restore_name(symbol);
+    if (name != symbol && !symbol.starts_with("_Z"))
+      text += concat("glyphcc: remark: PTX cannot hold the name '", name, "', and has '", symbol, "'", cure);
+  }
+  return text;
+}
+
+class Translation {
+ public:
+  Translation(const NvrtcCall& call, Strings unread, Executor& executor, const Compile& compile)
+      : call_(call), executor_(executor), compile_(compile), search_{std::move(unread)} {}
+
+  Attempt run(const Attempt* original) {
+    auto prepared = call_.prepare(search_, executor_);
+    const bool failed = original && original->result != nvrtc_success;
+    if (original && (!prepared || !failed || !has_rewrites(prepared->unit) || is_missing_header(*original))) {
+      if (!prepared) return *original;
+      prepared_ = std::move(*prepared);
+      attempt_ = *original;
+      is_original_ = true;
+    } else if (!compile(std::move(prepared))) {
+      return attempt_;
+    }
+    if (!brings_standard_headers(call_.input()) && is_missing_header(attempt_) &&
+        extended_search_finds(missing_header_line(attempt_.log), call_.toolkit())) {
+      search_.extended = true;
+      if (!compile(call_.prepare(search_, executor_))) return attempt_;
+    }
+    if (attempt_.result != nvrtc_success && attempt_.result != nvrtc_compilation_error) return attempt_;
+    Attempt verdict{attempt_.result, located_log()};
+    if (!is_original_ && attempt_.result == nvrtc_success) restore_symbols(verdict);
+    return verdict;
+  }
+
+ private:
+  static bool is_missing_header(const Attempt& attempt) {
+    return attempt.result == nvrtc_compilation_error && !missing_header_line(attempt.log).empty();
+  }
+
+  /// False if glyphcc itself refuses the source; `attempt_` then says so.
+  bool compile(Result<Prepared> prepared) {
+    is_original_ = false;
+    if (!prepared || has_errors(prepared->diagnostics)) {
+      attempt_ = compile_(failing_input(call_.input()));
+      if (attempt_.result != nvrtc_compilation_error) return false;
+      if (!prepared && prepared.error().status == Status::compiler_failure)
+        attempt_.result = nvrtc_internal_error;
+      attempt_.log = prepared ? render_text(prepared->diagnostics)
+                              : concat("glyphcc: error: ", prepared.error().message, '\n');
+      return false;
+    }
+    prepared_ = std::move(*prepared);
+    Input input = call_.rewritten(prepared_);
+    attempt_ = compile_(input);
+    if (search_.extended && contains(attempt_.log, "a CUDA header has made int64_t")) {
+      input.options.insert(input.options.begin(), "--pre-include=stdint.h");
+      attempt_ = compile_(input);
+    }
+    return true;
+  }
+
+  /// Reads those of the folders that the log speaks of after all, so that it is located there too.
+  void read_folders_in_log() {
+    const auto is_in_log = [&](const std::string& folder) {
+      return contains('\n' + attempt_.log, concat('\n', folder, folder.ends_with('/') ? "" : "/"));
+    };
+    const Strings toolkit_folders = call_.unit_request({}).environment.toolkit_dirs;
+    if (std::ranges::none_of(search_.unread, [&](const std::string& folder) {
+          return is_in_log(folder) && std::ranges::count(toolkit_folders, folder) == 0;
+        })) {
+      return;
+    }
+    if (auto whole = call_.prepare({{}, search_.extended}, executor_)) prepared_ = std::move(*whole);
+  }
+
+  std::string located_log() {
+    read_folders_in_log();
+    if (is_original_) {
+      // NVRTC has read the text itself, and its verdict stands.
+      for (size_t index = 0; index < prepared_.unit.files.size(); ++index)
+        prepared_.assembly.outputs[index] = {prepared_.unit.files[index].text};
+      if (attempt_.result == nvrtc_success) prepared_.diagnostics.clear();
+    }
+    const std::vector<Diagnostic> diagnostics = diagnose(call_.job(), prepared_, attempt_.log, executor_);
+    if (attempt_.result != nvrtc_success && !has_errors(diagnostics))
+      return render_text(prepared_.diagnostics) + prepared_.unit.names.restore(attempt_.log);
+    // Programs read this line, in NVRTC's own format, to learn which header to add.
+    const std::string_view missing = is_missing_header(attempt_) ? missing_header_line(attempt_.log) : "";
+    return concat(missing, missing.empty() ? "" : "\n", render_text(diagnostics));
+  }
+
+  void restore_symbols(Attempt& verdict) const {
+    const NameTable& names = prepared_.unit.names;
+    verdict.lowered_names = attempt_.lowered_names;
+    if (names.characters.empty()) return;
+    if (attempt_.cubin.empty()) {
+      verdict.log += mangled_names_remark(attempt_, names);
+      return;
+    }
+    // What other units may refer to stays mangled, since they may be PTX or LTO-IR.
+    const bool relocatable = call_.job().flags.relocatable;
+    const auto symbols = relocatable ? read_symbols(attempt_.cubin) : Symbols();
+    const auto restore = [&](std::string_view name) {
+      const bool stays = name.starts_with("_Z") ||
+                         (relocatable && !(symbols && std::ranges::binary_search(symbols->kernels, name)));
+      return stays ? std::string(name) : names.restore_name(name);
+    };
+    auto cubin = rename_symbols(attempt_.cubin, restore);
+    if (!cubin) {
+      verdict.log +=
+          concat("glyphcc: warning: the cubin keeps its mangled names: ", cubin.error().message, '\n');
+      return;
+    }
+    verdict.cubin = std::move(*cubin);
+    for (std::string& name : verdict.lowered_names) name = restore(name);
+  }
+
+  const NvrtcCall& call_;
+  Executor& executor_;
+  const Compile& compile_;
+  NvrtcCall::Search search_;
+
+  // The latest compile.
+  Prepared prepared_;
+  Attempt attempt_;
+  bool is_original_ = false;
+};
+
+}  // namespace
+
+Attempt translate(const NvrtcCall& call, const Attempt* original, Surveyor& surveyor, Executor& executor,
+                  const Compile& compile) {
+  if (original && brings_standard_headers(call.input()) && !missing_header_line(original->log).empty())
+    return *original;  // One of dozens, which nobody reads.
+  return Translation(call, surveyor.survey(call, executor).unread, executor, compile).run(original);
+}
+
+}  // namespace glyphcc::dropin

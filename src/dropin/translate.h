@@ -1,0 +1,17 @@
+#pragma once
+
+#include <functional>
+
+#include "dropin/survey.h"
+
+namespace glyphcc::dropin {
+
+/// Has the program's own NVRTC compile something in place of its input.
+using Compile = std::function<Attempt(const Input&)>;
+
+/// What the program is to see of its call. `original` is what NVRTC made of the input as it is, or
+/// null if that is not plain. After a successful one, nothing is compiled.
+Attempt translate(const NvrtcCall& call, const Attempt* original, Surveyor& surveyor, Executor& executor,
+                  const Compile& compile);
+
+}  // namespace glyphcc::dropin
