@@ -32,6 +32,15 @@ bool has_directive(std::string_view text) {
                              [](std::string_view line) { return trim(line).starts_with('#'); });
 }
 
+/// The line ends of `text`, each of its own kind: to NVRTC, `__LINE__` does not advance at a splice.
+std::string line_ends(std::string_view text) {
+  std::string ends;
+  for (size_t at = text.find('\n'); at != std::string_view::npos; at = text.find('\n', at + 1)) {
+    ends += text[text.find_last_not_of(" \t", at - 1)] == '\\' ? "\\\n" : "\n";
+  }
+  return ends;
+}
+
 bool is_identity(const clang::MacroInfo& macro, const clang::IdentifierInfo* name) {
   return macro.isObjectLike() && macro.getNumTokens() == 1 &&
          macro.getReplacementToken(0).getIdentifierInfo() == name;
@@ -298,8 +307,7 @@ void ExpansionWatcher::finish(const std::function<int(Position)>& live_count) {
         std::ranges::any_of(expansion.literals, [&](Position one) { return uses_[one].uses.size() > 1; });
     if (expansion.stringified.empty() && !conflicts) continue;
     if (environment.may_expand && expansion.faithful && expansion.count == live_count(position)) {
-      file.expansions.push_back(
-          {expansion.range, with_lines_of(expansion.range.in(file.text), expansion.text)});
+      file.expansions.push_back({expansion.range, expansion.text + line_ends(expansion.range.in(file.text))});
       continue;
     }
     unsettled_.insert(expansion.literals.begin(), expansion.literals.end());

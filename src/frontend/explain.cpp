@@ -1,9 +1,11 @@
 #include "frontend/explain.h"
 
 #include <algorithm>
+#include <bit>
 #include <map>
 
 #include <clang/AST/ASTConsumer.h>
+#include <clang/Basic/DiagnosticSema.h>
 #include <clang/Frontend/CompilerInstance.h>
 #include <clang/Frontend/FrontendAction.h>
 #include <clang/Lex/Preprocessor.h>
@@ -79,28 +81,34 @@ class Speller : public clang::ExternalSemaSource, private clang::VisibleDeclCons
                                     clang::CorrectionCandidateCallback& /*filter*/,
                                     clang::DeclContext* members, bool entering,
                                     const clang::ObjCObjectPointerType* /*unused*/) override {
-    constexpr size_t most_searches = 2000;
-    const clang::IdentifierInfo* name = typo.getName().getAsIdentifierInfo();
-    if (!name || !sema_ || suggestions.size() >= most_searches) return {};
-    typo_ = name->getName();
-    best_distance_ = characters(typo_).size() / 3;
-    best_.clear();
-    ambiguous_ = false;
-    const auto lookup = static_cast<clang::Sema::LookupNameKind>(kind);
     if (!members && qualifier && qualifier->isNotEmpty()) {
       members = qualifier->isValid() ? sema_->computeDeclContext(*qualifier, entering) : nullptr;
       if (!members) return {};
     }
+    if (const clang::IdentifierInfo* name = typo.getName().getAsIdentifierInfo()) {
+      search(name->getName(), typo.getLoc(), static_cast<clang::Sema::LookupNameKind>(kind), scope, members);
+    }
+    return {};
+  }
+
+  /// Looks among `members` if there are any, else in `scope`.
+  void search(std::string_view typo, clang::SourceLocation where, clang::Sema::LookupNameKind kind,
+              clang::Scope* scope, clang::DeclContext* members) {
+    constexpr size_t most_searches = 2000;
+    if (suggestions.size() >= most_searches) return;
+    typo_ = typo;
+    best_distance_ = characters(typo_).size() / 3;
+    best_.clear();
+    ambiguous_ = false;
     if (members) {
-      sema_->LookupVisibleDecls(members, lookup, *this, /*IncludeGlobalScope=*/false);
+      sema_->LookupVisibleDecls(members, kind, *this, /*IncludeGlobalScope=*/false);
     } else if (scope) {
-      sema_->LookupVisibleDecls(scope, lookup, *this);
+      sema_->LookupVisibleDecls(scope, kind, *this);
       for (const auto& macro : sema_->getPreprocessor().macros()) {
         if (macro.first->hasMacroDefinition()) consider(macro.first->getName());
       }
     }
-    suggestions[typo.getLoc()] = ambiguous_ ? "" : best_;
-    return {};
+    suggestions[where] = ambiguous_ ? "" : best_;
   }
 
   std::map<clang::SourceLocation, std::string> suggestions;
@@ -129,7 +137,7 @@ class Speller : public clang::ExternalSemaSource, private clang::VisibleDeclCons
 
 class Collector : public clang::DiagnosticConsumer {
  public:
-  Collector(ClangView& view, const Speller& speller) : view_(view), speller_(speller) {}
+  Collector(ClangView& view, Speller& speller) : view_(view), speller_(speller) {}
 
   void HandleDiagnostic(clang::DiagnosticsEngine::Level level, const clang::Diagnostic& diagnostic) override {
     if (level < clang::DiagnosticsEngine::Error || !diagnostic.hasSourceManager() ||
@@ -144,6 +152,12 @@ class Collector : public clang::DiagnosticConsumer {
     Explanation explanation{*reported, shown->file, shown->range};
     llvm::SmallString<32> buffer;
     explanation.token = clang::Lexer::getSpelling(sources.getSpellingLoc(where), buffer, sources, language_);
+    // Clang does not ask for a correction after `.` or `->`.
+    if (diagnostic.getID() == clang::diag::err_no_member && diagnostic.getNumArgs() > 1 &&
+        diagnostic.getArgKind(1) == clang::DiagnosticsEngine::ak_declcontext) {
+      auto* members = std::bit_cast<clang::DeclContext*>(diagnostic.getRawArg(1));
+      speller_.search(explanation.token, where, clang::Sema::LookupMemberName, nullptr, members);
+    }
     if (const auto found = speller_.suggestions.find(where); found != speller_.suggestions.end()) {
       explanation.unknown_name = true;
       explanation.suggestion = found->second;
@@ -175,7 +189,7 @@ class Collector : public clang::DiagnosticConsumer {
   }
 
   ClangView& view_;
-  const Speller& speller_;
+  Speller& speller_;
   clang::LangOptions language_;
 };
 

@@ -312,7 +312,7 @@ class Normalizer {
       call_ = {depth_, LiteralUse::name};
     } else if (callee == "assert") {
       result_.traits.stringifies = true;
-    } else if (looks_like_macro(callee)) {
+    } else if (looks_like_macro(callee) || defined_.contains(callee)) {
       result_.traits.calls_unknown_macro |= !defined_.contains(callee);
       if (macro_depth_ == 0) macro_depth_ = depth_;
       // Windows' headers, which are out of sight here, make these wide or narrow by a flag.

@@ -87,8 +87,7 @@ void advise_on_headers(std::vector<Located>& all) {
       diagnostic.name = info(Check::host_header).name;
       diagnostic.message = host_header_message(missing, {});
     } else if (!one.found && !diagnostic.included_from.empty() &&
-               (needs_host ||
-                (!host_library && contains(diagnostic.message, "are not allowed in JIT mode")))) {
+               (needs_host || (!host_library && contains(diagnostic.message, "not allowed in JIT mode")))) {
       const Place directive = diagnostic.included_from.back();
       std::string_view header =
           std::string_view(directive.excerpt)

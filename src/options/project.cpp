@@ -73,6 +73,14 @@ Result<> apply_entry(const Entry& entry, Flags& flags) {
   }
   auto arguments = parse_arguments(ours, group::flags);
   if (!arguments) return arguments.error();
+  std::erase_if(arguments->all, [&](const Argument& argument) {
+    const bool foreign = argument.id == Option::unknown && !entry.compiler.empty() &&
+                         !is_one_of(argument.spelling,
+                                    "-G --device-debug -lineinfo --generate-line-info --use_fast_math "
+                                    "-use_fast_math -restrict --restrict -ewp");
+    if (foreign) theirs.push_back(argument.spelling);
+    return foreign;
+  });
   if (auto applied = apply(*arguments, flags, entry.folder); !applied) return applied;
   if (!entry.compiler.empty()) extend(flags.nvcc_only, theirs);
   flags.compiler = entry.compiler;

@@ -119,9 +119,8 @@ class Printer {
 }  // namespace
 
 std::string message_with_name(const Diagnostic& diagnostic) {
-  const bool named = !diagnostic.name.empty() &&
-                     (diagnostic.severity != Severity::error || !diagnostic.name.starts_with('C'));
-  return named ? concat(diagnostic.message, " [-W", diagnostic.name, ']') : diagnostic.message;
+  return diagnostic.name.empty() ? diagnostic.message
+                                 : concat(diagnostic.message, " [-W", diagnostic.name, ']');
 }
 
 std::string render_text(const std::vector<Diagnostic>& diagnostics, bool color) {

@@ -30,10 +30,10 @@ struct Meaning {
 constexpr Meaning meanings[] = {
     {U"−‐‑‒–", "-", true},  {U"×∗⋅∙", "*", true},   {U"÷∕⁄", "/", true},    {U"≤⩽≦", "<=", true},
     {U"≥⩾≧", ">=", true},   {U"≠", "!=", true},     {U"“”„‟", "\"", false}, {U"‘’‚‛", "'", false},
-    {U"—―", "-", false},    {U"•", "*", false},     {U"≡", "==", false},    {U"→", "->", false},
-    {U"¬", "!", false},     {U"∧", "&&", false},    {U"∨", "||", false},    {U"≪«《", "<<", false},
-    {U"≫»》", ">>", false}, {U"。", ".", false},    {U"、", ",", false},    {U"【", "[", false},
-    {U"】", "]", false},    {U"¥￥₩", "\\", false},
+    {U"—―", "-", false},    {U"•", "*", false},     {U"∣│", "|", false},    {U"≡", "==", false},
+    {U"→", "->", false},    {U"¬", "!", false},     {U"∧", "&&", false},    {U"∨", "||", false},
+    {U"≪«《", "<<", false}, {U"≫»》", ">>", false}, {U"。", ".", false},    {U"、", ",", false},
+    {U"【", "[", false},    {U"】", "]", false},    {U"¥￥₩", "\\", false},
 };
 
 bool is_punctuation(std::string_view text) {

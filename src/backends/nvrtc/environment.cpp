@@ -49,7 +49,7 @@ std::string prelude(const Toolkit& toolkit, const Flags& flags, const Arch& arch
     text += concat("#ifndef ", name, "\n#define ", name, ' ', name, "\n#endif\n");
   }
   return text +
-         "#ifdef NDEBUG\n#define assert(e) (static_cast<void>(0))\n#else\n"
+         "#undef __COUNTER__\n#ifdef NDEBUG\n#define assert(e) (static_cast<void>(0))\n#else\n"
          "#define assert(e) ((e) ? static_cast<void>(0) : __assertfail(#e, __FILE__, __LINE__, "
          "__PRETTY_FUNCTION__, sizeof(char)))\n"
          "#endif\n";
