@@ -1,0 +1,180 @@
+#include <algorithm>
+
+#include "kit/kit.h"
+
+namespace glyphcc::test {
+namespace {
+
+const char* const physics =
+    "__constant__ float π;\nextern \"C\" __global__ void θstep(float* x) { *x = π; }\n"
+    "namespace 物理 { __global__ void φ(int) {} template <class T> __global__ void Σ(T* x) { *x = 1; } }\n";
+
+TEST(Usage, EachMistakeIsOneLineWithItsCause) {
+  const Folder folder;
+  folder.write("k.cu", kernel(""));
+  const std::pair<Strings, const char*> cases[] = {
+      {{"compile", "absent.cu"}, "absent.cu"},
+      {{"compile", "."}, "directory"},
+      {{"compile"}, "needs a source file"},
+      {{"compil", "k.cu"}, "did you mean 'compile'"},
+      {{"compile", "k.cu", "--frobnicate"}, "--frobnicate"},
+      {{"sanitize", "k.cu", "--frobnicate"}, "--frobnicate"},
+      {{"compile", "k.cu", "-o"}, "needs a value"},
+      {{"compile", "k.cu", "-arch=sm_7"}, "sm_75"},
+      {{"compile", "k.cu", "-arch=compute_80", "-o", "k.cubin"}, "-arch=sm_80"},
+      {{"compile", "k.cu", "-arch=sm_75", "-arch=sm_80", "-o", "k.ptx"}, "fatbin"},
+      {{"compile", "k.cu", "-std=c++5"}, "c++17"},
+      {{"compile", "k.cu", "--nvrtc", "no.so"}, "no.so"},
+      {{"compile", "k.cu", "--nvrtc", "libm.so.6"}, "is not NVRTC"},
+      {{"compile", "k.cu", "-o", "no/k.ptx"}, "create its folder"},
+      {{"compile", "k.cu", "-o", "k.cu"}, "one of the sources"},
+      {{"compile", "k.cu", "--keep", "."}, "write over"},
+      {{"compile", "k.cu", "--input-charset=klingon"}, "klingon"},
+      {{"compile", "k.cu", "-Wno-such"}, "odd-space"},
+      {{"compile", "k.cu", "--timeout=soon"}, "soon"},
+      {{"compile", "k.cu", "--symbols=original"}, "cubin"},
+      {{"check", "k.cu", "-p", "."}, "compile_commands.json"}};
+  for (const auto& [arguments, cause] : cases) {
+    const Finished finished = folder.glyphcc(arguments);
+    EXPECT_THAT(finished, exits(2, AllOf(StartsWith("glyphcc: error: "), HasSubstr(cause))))
+        << join(arguments, " ");
+    EXPECT_EQ(std::ranges::count(finished.err, '\n'), 1) << finished.err;
+  }
+  EXPECT_EQ(folder.read("k.cu"), kernel(""));
+}
+
+TEST(Usage, EachCommandHasHelpWithAnExample) {
+  const Folder folder;
+  const std::string overview = folder.glyphcc({"--help"}).out;
+  int commands = 0;
+  for (const std::string_view line :
+       split(std::string_view(overview).substr(0, overview.find("example:")), '\n')) {
+    if (!line.starts_with("  ")) continue;
+    const std::string name(split(trim(line), ' ').front());
+    EXPECT_THAT(folder.glyphcc({name, "--help"}).out,
+                AllOf(StartsWith("usage: glyphcc " + name), HasSubstr("example:\n")));
+    ++commands;
+  }
+  EXPECT_GE(commands, 8);
+  EXPECT_THAT(folder.glyphcc({"--version"}).out, HasSubstr("\nNVRTC 1"));
+}
+
+TEST(Compile, OptionsTakeEverySpelling) {
+  const Folder folder;
+  folder.write("my inc/h.h", "constexpr int γ = 4;");
+  folder.write("k.cu",
+               "#include <h.h>\n#ifdef GONE\n#error\n#endif\nstatic_assert(Α + Β + F(Γ) == γ + 2 && "
+               "sizeof(S) == 5 && __CUDA_ARCH__ == 800, \"\");");
+  folder.write("options",
+               encode("\uFEFF--include-path 'my inc'\r\n--gpu-architecture compute_80\r\n-DΒ=2", "UTF-16LE"));
+  EXPECT_THAT(folder.glyphcc({"compile", "k.cu", "@options", "-D", "Α", "--define-macro=Γ=1", "-DF(α)=α+2",
+                              "-DS=\"θ a\"", "-DGONE", "-UGONE", "-maxrregcount", "32", "--use_fast_math",
+                              "-O3", "-rdc", "true", "-o=/dev/null"}),
+              succeeds());
+  EXPECT_THAT(folder.run({"test", "-c", "/dev/null"}), succeeds());
+}
+
+TEST(Compile, TheSymbolMapHasEveryName) {
+  const Folder folder;
+  folder.write("k.cu", physics);
+  ASSERT_THAT(folder.glyphcc({"compile", "k.cu", "--name", "物理::Σ<float>", "--symbol-map", "map.json"}),
+              succeeds());
+  const char* const list =
+      "import json; m = json.load(open('map.json', encoding='utf-8')); print(m['version'])\n"
+      "for s in m['symbols']: print(s['kind'], s['name'], s['symbol'])";
+  EXPECT_THAT(split(folder.run({"python3", "-Xutf8", "-c", list}).out, '\n'),
+              testing::IsSupersetOf({"1", "kernel θstep _u03B8step", "variable π _u03C0",
+                                     "kernel 物理::φ _ZN12_u7269_u74066_u03C6Ei",
+                                     "expression 物理::Σ<float> _ZN12_u7269_u74066_u03A3IfEEvPT_"}));
+}
+
+TEST(Compile, AnEmbeddingHeaderServesCAndCxx) {
+  const Folder folder;
+  folder.write("k.cu", physics);
+  ASSERT_THAT(folder.glyphcc({"compile", "k.cu", "-o", "2 waves.h"}), succeeds());
+  ASSERT_THAT(folder.glyphcc({"compile", "k.cu"}), succeeds());
+  folder.write("use.c",
+               "#include <stdio.h>\n#include \"2 waves.h\"\nint main(void) {\n"
+               "  fwrite(k2_waves_image, 1, k2_waves_image_size, stdout); return "
+               "puts(k2_waves_symbol(\"θstep\")) < 0; }");
+  for (const char* language : {"-xc", "-xc++"}) {
+    ASSERT_THAT(folder.run({"gcc", "-Wall", "-Wextra", language, "use.c", "-o", "use"}), succeeds());
+    EXPECT_EQ(folder.run({"./use"}).out, folder.read("k.ptx") + "_u03B8step\n");
+  }
+}
+
+TEST(Compile, MakeReadsTheDependencyFile) {
+  const Folder folder;
+  folder.write("a $b#θ.h", "");
+  folder.write("k.cu", "#include \"a $b#θ.h\"\n");
+  folder.write("Makefile", "k.ptx:\n\ttrue\n-include k.d\n");
+  ASSERT_THAT(folder.glyphcc({"compile", "k.cu", "-MD"}), succeeds());
+  EXPECT_THAT(folder.run({"make", "-q"}), exits(0));
+  ASSERT_THAT(folder.run({"touch", "-dtomorrow", "a $b#θ.h"}), succeeds());
+  EXPECT_THAT(folder.run({"make", "-q"}), exits(1));
+}
+
+TEST(Compile, KeptFilesCompileWithBareNvrtc) {
+  const Folder folder;
+  folder.write("h.h", "constexpr float γ = 1;\n");
+  folder.write("k.cu", kernel("*x = γ;", "#include \"h.h\"\n"));
+  ASSERT_THAT(folder.glyphcc({"compile", "k.cu", "--keep", "kept"}), succeeds());
+  EXPECT_EQ(folder.read("kept/glyphcc/1/h.h"), "constexpr float _u03B3 = 1;\n");
+  EXPECT_THAT(folder.run({GLYPHCC_TEST_NVCC, "-ptx", "kept/k.cu", "-o", "again.ptx"}), succeeds());
+}
+
+TEST(Compile, SeveralTargetsShowASharedErrorOnce) {
+  const Folder folder;
+  folder.write("k.cu", kernel("*x = τ;"));
+  const Finished finished =
+      folder.glyphcc({"compile", "k.cu", "-arch=sm_75", "-arch=sm_80", "-o", "k.fatbin"});
+  EXPECT_EQ(replace_all(finished.err, "error:", "").size(), finished.err.size() - 6) << finished.err;
+  EXPECT_FALSE(folder.has("k.fatbin"));
+}
+
+TEST(Sanitize, WarnsOfWhatItCannotKeep) {
+  const Folder folder;
+  folder.write("k.cu", "#define S(a) #a\nauto s = S(θ);");
+  EXPECT_THAT(folder.glyphcc({"sanitize", "k.cu"}), exits(0, HasSubstr("[-Wmangled-text]")));
+  folder.write("k.cu", "#include \"é.h\"\n");
+  EXPECT_THAT(folder.glyphcc({"sanitize", "k.cu"}), exits(0, HasSubstr("[-Wnon-ascii-include]")));
+  folder.write("k.cu", "#ifdef ANY\nint a = 1 − 2;\n#endif\n");
+  EXPECT_THAT(folder.glyphcc({"sanitize", "k.cu", "-o", "out.cu"}), exits(1, HasSubstr("U+2212")));
+  EXPECT_FALSE(folder.has("out.cu"));
+}
+
+TEST(Sanitize, LiteralsKeepTheirUnitsUnderAnyFlags) {
+  const Folder folder;
+  folder.write("k.cpp",
+               "#ifdef WIDE\n#define T(s) U##s\n#else\n#define T(s) s\n#endif\n#define UNIT \"µ\"\n"
+               "static_assert(sizeof T(\"θ\") == SIZE && sizeof(u\"a\" UNIT) == 6 && sizeof UNIT == 3);");
+  ASSERT_THAT(folder.glyphcc({"sanitize", "k.cpp", "-o", "out.cpp"}),
+              exits(0, HasSubstr("[-Wescaped-literal]")));
+  EXPECT_TRUE(is_ascii(folder.read("out.cpp")));
+  EXPECT_THAT(folder.run({"g++", "-fsyntax-only", "out.cpp", "-DSIZE=3"}), succeeds());
+  EXPECT_THAT(folder.run({"g++", "-fsyntax-only", "out.cpp", "-DSIZE=8", "-DWIDE"}), succeeds());
+}
+
+TEST(Check, AFolderReportsAHeadersFaultOnceAndEndsWithACount) {
+  const Folder folder;
+  folder.write("src/h.cuh", "__device__ float φ() { return β; }\n");
+  folder.write("src/a.cu", "#include \"h.cuh\"\n");
+  folder.write("src/sub/b.cu", "#include \"../h.cuh\"\n");
+  folder.write("src/fragment.cuh", "real\u00A0γ = WIDTH;\n");
+  folder.write("src/old/c.cu", "no code");
+  folder.write("src/notes.txt", "−");
+  folder.write(".glyphcc.yaml", "exclude: [old]\n");
+  EXPECT_THAT(folder.glyphcc({"check", "src"}),
+              exits(1, EndsWith("\n4 files checked: 1 error, 1 warning\n")));
+}
+
+TEST(Check, TheUnicodeChecksNeedNoToolkit) {
+  Folder folder;
+  folder.write("k.cu", kernel("*x = 1;"));
+  folder.environment.emplace_back("GLYPHCC_NVRTC=/nowhere/libnvrtc.so");
+  EXPECT_THAT(folder.glyphcc({"check", "k.cu"}), exits(2, HasSubstr("GLYPHCC_NVRTC")));
+  EXPECT_THAT(folder.glyphcc({"check", "k.cu", "--backend=none"}), succeeds());
+}
+
+}  // namespace
+}  // namespace glyphcc::test
