@@ -36,6 +36,7 @@ struct CompileReply {
   std::string image;
   std::string arch;       ///< The one that the image is for.
   Strings lowered_names;  ///< One for each name expression.
+  Strings kernels;        ///< For OpenCL, whose images only the driver can read.
 };
 
 }  // namespace glyphcc

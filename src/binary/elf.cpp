@@ -95,7 +95,7 @@ Result<std::vector<ElfSymbol>> symbols_as(const Elf& file, const ElfSection& tab
   for (const Sym& entry : *entries) {
     const ElfName name{table.link, entry.st_name, place_in(file.bytes, &entry.st_name)};
     if (!is_readable(file, name)) return damaged_elf("a symbol's name is not in a string table");
-    symbols.push_back({name, entry.getType(), entry.st_other, entry.st_shndx});
+    symbols.push_back({name, entry.getType(), entry.st_other, entry.st_shndx, entry.getBinding()});
   }
   return symbols;
 }

@@ -29,6 +29,7 @@ struct ElfSymbol {
   uint8_t type = 0;
   uint8_t other = 0;
   uint16_t section = 0;  ///< As in the file: it may be a special index, or out of range.
+  uint8_t binding = 0;
 };
 
 /// A checked view of a little-endian ELF file, for the host or for the GPU. It borrows the file's bytes.

@@ -2,6 +2,7 @@
 
 #include <algorithm>
 #include <string>
+#include <utility>
 
 #include <llvm/ADT/StringExtras.h>
 #include <llvm/ADT/StringRef.h>
@@ -87,8 +88,11 @@ bool read_declaration(std::string_view token, Tokens& tokens, PtxOutline& outlin
   std::vector<std::string_view>* names = nullptr;
   bool is_extern = false;
   bool in_initializer = false;
+  bool awaits_export = false;
   for (; !token.empty(); token = tokens.next()) {
     if (token == ";") return true;
+    if (starts_name(token.front()) && std::exchange(awaits_export, false)) outline.exported.push_back(token);
+    awaits_export |= token == ".visible";
     if (token == "{" || token == "(") {
       if (!tokens.skip_group()) return false;
       if (token == "{" && !in_initializer) return true;

@@ -14,6 +14,7 @@ struct PtxOutline {
   Arch arch;                                ///< From `.target`; always virtual.
   std::vector<std::string_view> kernels;    ///< Those that are not `.extern`.
   std::vector<std::string_view> variables;  ///< In global or constant memory, and not `.extern`.
+  std::vector<std::string_view> exported;   ///< Functions too: those that are `.visible`.
 };
 
 /// Whether the text starts with `.version`, after any comments.

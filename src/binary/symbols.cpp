@@ -36,6 +36,7 @@ Result<Symbols> cubin_symbols(const Elf& cubin) {
 
   std::vector<std::string_view> kernels;
   std::vector<std::string_view> variables;
+  std::vector<std::string_view> exported;
   size_t total_size = 0;
   for (const ElfSymbol& symbol : *symbols) {
     if (symbol.section == elf::SHN_UNDEF) continue;
@@ -43,14 +44,18 @@ Result<Symbols> cubin_symbols(const Elf& cubin) {
     const bool is_variable = (symbol.type == elf::STT_OBJECT || symbol.type == relocatable_variable) &&
                              symbol.section < cubin.sections.size() &&
                              holds_variables(cubin, cubin.sections[symbol.section]);
-    if (!is_kernel && !is_variable) continue;
+    const bool is_exported =
+        symbol.binding == elf::STB_GLOBAL && (is_variable || symbol.type == elf::STT_FUNC);
+    if (!is_kernel && !is_variable && !is_exported) continue;
     const std::string_view name = cubin.text(symbol.name);
     // Many symbols that share one long name would otherwise take memory without bound.
     total_size += name.size();
     if (total_size > cubin.bytes.size()) return damaged("cubin", "its symbols' names overlap");
-    (is_kernel ? kernels : variables).push_back(name);
+    if (is_kernel || is_variable) (is_kernel ? kernels : variables).push_back(name);
+    if (is_exported) exported.push_back(name);
   }
-  return Symbols{user_names(std::move(kernels)), user_names(std::move(variables))};
+  return Symbols{user_names(std::move(kernels)), user_names(std::move(variables)),
+                 user_names(std::move(exported))};
 }
 
 }  // namespace
@@ -64,7 +69,7 @@ Result<Symbols> read_symbols(std::string_view image) {
   if (!is_ptx(image)) return Error{"neither a cubin nor PTX"};
   const auto ptx = read_ptx(image);
   if (!ptx) return ptx.error();
-  return Symbols{user_names(ptx->kernels), user_names(ptx->variables)};
+  return Symbols{user_names(ptx->kernels), user_names(ptx->variables), user_names(ptx->exported)};
 }
 
 }  // namespace glyphcc

@@ -13,6 +13,7 @@ namespace glyphcc {
 struct Symbols {
   std::vector<std::string> kernels;
   std::vector<std::string> variables;  ///< `__device__`, `__managed__` and `__constant__`.
+  std::vector<std::string> exported;   ///< Functions too: what no other unit of a link may define.
 };
 
 /// The symbols that a cubin or PTX defines, without the compiler's string constants (`$str`).

@@ -85,8 +85,8 @@ std::string default_cache_dir() {
   return llvm::sys::path::cache_directory(base) ? join_path(base.str(), "glyphcc") : "";
 }
 
-Store::Store(std::string_view folder)
-    : folder_(folder.empty() ? "" : join_path(folder, concat("v1-", geteuid()))) {}
+Store::Store(std::string_view folder, Counting counting)
+    : folder_(folder.empty() ? "" : join_path(folder, concat("v1-", geteuid()))), counting_(counting) {}
 
 // Code that another user could have written must never be handed to this one's GPU.
 bool Store::is_private() const {
@@ -100,6 +100,7 @@ std::string Store::path_of(std::string_view key) const {
 }
 
 void Store::count(char event) const {
+  if (counting_ == Counting::off) return;
   constexpr off_t most_events = 1 << 20;
   const int file =
       open(join_path(folder_, counts_name).c_str(), O_WRONLY | O_APPEND | O_CREAT | O_CLOEXEC, 0600);

@@ -19,8 +19,11 @@ std::string default_cache_dir();
 /// the folder outgrows `GLYPHCC_CACHE_SIZE`, the entries used longest ago are removed.
 class Store {
  public:
+  /// Only compiles belong in the counts of hits and misses.
+  enum class Counting { on, off };
+
   /// With an empty `folder`, every `get` misses.
-  explicit Store(std::string_view folder);
+  explicit Store(std::string_view folder, Counting counting = Counting::on);
 
   [[nodiscard]] std::optional<std::string> get(std::string_view key) const;
   void put(std::string_view key, std::string_view value) const;
@@ -43,6 +46,7 @@ class Store {
   void count(char event) const;
 
   std::string folder_;
+  Counting counting_;
 };
 
 /// Changes whenever the file is written or replaced, even with its size and time kept.

@@ -26,6 +26,7 @@ struct CommandInfo {
 };
 
 extern const CommandInfo compile_command;
+extern const CommandInfo link_command;
 extern const CommandInfo check_command;
 extern const CommandInfo sanitize_command;
 extern const CommandInfo remap_command;
@@ -35,7 +36,9 @@ extern const CommandInfo wrap_command;
 extern const CommandInfo exec_command;
 extern const CommandInfo verify_command;
 extern const CommandInfo archs_command;
+extern const CommandInfo platforms_command;
 extern const CommandInfo cache_command;
+extern const CommandInfo cubin_cc_command;
 
 /// Prints the error as one line on standard error, and gives its exit status.
 int fail(const Error& error);

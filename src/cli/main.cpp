@@ -14,17 +14,20 @@ namespace glyphcc::cli {
 namespace {
 
 constexpr const CommandInfo* commands[] = {
-    &compile_command,   //
-    &check_command,     //
-    &sanitize_command,  //
-    &remap_command,     //
-    &mangle_command,    //
-    &demangle_command,  //
-    &wrap_command,      //
-    &exec_command,      //
-    &verify_command,    //
-    &archs_command,     //
-    &cache_command,     //
+    &compile_command,    //
+    &link_command,       //
+    &check_command,      //
+    &sanitize_command,   //
+    &remap_command,      //
+    &mangle_command,     //
+    &demangle_command,   //
+    &wrap_command,       //
+    &exec_command,       //
+    &verify_command,     //
+    &archs_command,      //
+    &platforms_command,  //
+    &cache_command,      //
+    &cubin_cc_command,   //
 };
 
 std::string row(std::string_view head, size_t width, std::string_view text) {
@@ -87,6 +90,8 @@ int run(Strings words) {
   const std::string program = words.front();
   words.erase(words.begin());
   if (file_name(program) == wrap::launcher_link_name) return run_command(wrap_command, words);
+  if (file_name(program) == "cycles_cubin_cc" && words != Strings{std::string(worker_argument)})
+    return run_command(cubin_cc_command, words);
   if (file_name(program) == host_link_name) {
     const auto status = wrap::act_as_host_compiler(program, words);
     return status ? *status : fail(status.error());

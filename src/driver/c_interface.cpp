@@ -79,6 +79,15 @@ glyphcc_module* glyphcc_build(const glyphcc_source* sources, size_t source_count
   return new glyphcc_module{build({std::move(*source_list), std::move(*header_list)}, options_of(options))};
 }
 
+glyphcc_module* glyphcc_link(glyphcc_module* const* modules, size_t count, const glyphcc_options* options) {
+  std::vector<Module> list;
+  for (size_t i = 0; i < count; ++i) {
+    if (!modules[i]->result) return new glyphcc_module{modules[i]->result};
+    list.push_back(*modules[i]->result);
+  }
+  return new glyphcc_module{link(list, options_of(options))};
+}
+
 glyphcc_module* glyphcc_load(const void* bytes, size_t size) {
   return new glyphcc_module{Module::load({static_cast<const char*>(bytes), bytes ? size : 0})};
 }

@@ -48,7 +48,7 @@ std::string cache_key(const Job& job, const Prepared& prepared, const CompileReq
   return wire::encode(Strings{
       wire::encode(request), file_stamp(own_binary()), file_stamp(prepared.toolkit.library),
       prepared.toolkit.library.empty() ? "" : file_stamp(find_beside(prepared.toolkit, "libnvrtc-builtins")),
-      headers_stamp, names_folder ? absolute_path(".") : ""});
+      prepared.device_stamp, headers_stamp, names_folder ? absolute_path(".") : ""});
 }
 
 /// The last line of the includes with which the main file starts, as far as they may be precompiled.

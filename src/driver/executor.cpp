@@ -1,5 +1,6 @@
 #include "driver/executor.h"
 
+#include "backends/nvjitlink.h"
 #include "backends/nvrtc/nvrtc.h"
 #include "support/threads.h"
 #include "support/wire.h"
@@ -10,6 +11,8 @@ namespace {
 constexpr char preprocess_step = 'p';
 constexpr char explain_step = 'e';
 constexpr char compile_step = 'c';
+constexpr char link_step = 'l';
+constexpr char opencl_step = 'o';
 
 struct Preprocessed {
   Unit unit;
@@ -21,7 +24,23 @@ Preprocessed perform_preprocess(const UnitRequest& request) {
   return unit ? Preprocessed{std::move(*unit)} : Preprocessed{{}, unit.error()};
 }
 
-CompileReply perform_compile(const CompileRequest& request) { return compile_with_nvrtc(request); }
+CompileReply perform_compile(const CompileRequest& request) {
+  return request.backend == Backend::opencl ? compile_with_opencl(request) : compile_with_nvrtc(request);
+}
+
+CompileReply perform_link(const LinkRequest& request) {
+  return request.backend == Backend::opencl ? link_with_opencl(request) : link_with_nvjitlink(request);
+}
+
+struct OpenClListing {
+  std::vector<OpenClPlatform> platforms;
+  Error error;  ///< If there are none.
+};
+
+OpenClListing perform_opencl_listing() {
+  auto platforms = opencl_platforms();
+  return platforms ? OpenClListing{std::move(*platforms)} : OpenClListing{{}, platforms.error()};
+}
 
 template <class Request, class Perform>
 std::string answer(std::string_view message, Perform perform) {
@@ -78,6 +97,24 @@ CompileReply Executor::compile(const CompileRequest& request, const Limits& limi
   return reply ? std::move(*reply) : CompileReply{reply.error().status, reply.error().message};
 }
 
+CompileReply Executor::link(const LinkRequest& request, const Limits& limits) {
+  Result<CompileReply> reply;
+  if (mode_ == Mode::isolated) {
+    reply = call<CompileReply>(link_step, request, "the linker", limits);
+  } else {
+    on_large_stack([&] { reply = perform_link(request); });
+  }
+  return reply ? std::move(*reply) : CompileReply{reply.error().status, reply.error().message};
+}
+
+Result<std::vector<OpenClPlatform>> Executor::opencl_platforms(const Limits& limits) {
+  auto reply = mode_ == Mode::isolated ? call<OpenClListing>(opencl_step, 0, "an OpenCL driver", limits)
+                                       : perform_opencl_listing();
+  if (!reply) return reply.error();
+  if (reply->platforms.empty()) return reply->error;
+  return std::move(reply->platforms);
+}
+
 std::string Executor::pch_dir() {
   if (long_lived_ && !scratch_) {
     if (auto folder = ScratchFolder::create()) scratch_.emplace(std::move(*folder));
@@ -89,6 +126,8 @@ void run_worker() {
   serve([](std::string_view message) {
     if (message.starts_with(preprocess_step)) return answer<UnitRequest>(message, perform_preprocess);
     if (message.starts_with(explain_step)) return answer<UnitRequest>(message, glyphcc::explain);
+    if (message.starts_with(link_step)) return answer<LinkRequest>(message, perform_link);
+    if (message.starts_with(opencl_step)) return wire::encode(perform_opencl_listing());
     return message.starts_with(compile_step) ? answer<CompileRequest>(message, perform_compile) : "";
   });
 }

@@ -2,7 +2,7 @@
 
 #include <atomic>
 
-#include "backends/request.h"
+#include "backends/opencl/opencl.h"
 #include "backends/worker.h"
 #include "frontend/explain.h"
 #include "support/files.h"
@@ -27,6 +27,8 @@ class Executor {
   Result<Unit> preprocess(const UnitRequest& request);
   Result<std::vector<Explanation>> explain(const UnitRequest& request);
   CompileReply compile(const CompileRequest& request, const Limits& limits);
+  CompileReply link(const LinkRequest& request, const Limits& limits);
+  Result<std::vector<OpenClPlatform>> opencl_platforms(const Limits& limits);
 
   /// A folder for this executor's precompiled headers; empty unless it is long-lived.
   std::string pch_dir();

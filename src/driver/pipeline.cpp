@@ -2,10 +2,13 @@
 
 #include <algorithm>
 
+#include "backends/cuda_driver.h"
 #include "backends/nvrtc/nvrtc.h"
+#include "backends/opencl/environment.h"
 #include "diagnostics/policy.h"
 #include "driver/cached_compile.h"
 #include "driver/native_check.h"
+#include "driver/opencl_job.h"
 #include "locate/translate.h"
 #include "support/paths.h"
 
@@ -20,6 +23,12 @@ Backend choose_backend(const Job& job) {
 }
 
 Result<Environment> environment_for(const Job& job, Prepared& prepared) {
+  if (prepared.backend == Backend::opencl) return opencl_environment();
+  if (prepared.backend == Backend::none && job.flags.is_opencl(job.main.name)) {
+    Environment environment = opencl_environment();
+    environment.flags_unknown = true;  // With no device to ask, any branch may be taken.
+    return environment;
+  }
   if (prepared.backend == Backend::none) {  // Branches are those that the newest NVRTC would take.
     Environment environment = nvrtc_environment({}, job.flags, job.arch);
     environment.stand_ins = false;
@@ -80,6 +89,13 @@ bool needs_stdint_first(const CompileReply& reply) {
 
 Outcome run_with(Backend backend, const Job& job, Executor& executor) {
   if (backend == Backend::nvcc) return check_natively(job, executor);
+  if (backend == Backend::nvrtc && job.arch == "native") {
+    const auto archs = native_archs();
+    if (!archs) return {archs.error().status, archs.error().message};
+    Job resolved = job;
+    resolved.arch = archs->front();
+    return run_with(backend, resolved, executor);
+  }
   auto prepared = prepare(job, backend, executor);
   if (!prepared) return {prepared.error().status, prepared.error().message};
   Outcome outcome{.diagnostics = prepared->diagnostics, .prepared = std::move(*prepared)};
@@ -107,10 +123,15 @@ Result<Prepared> prepare(const Job& job, Backend backend, Executor& executor) {
   if (!environment) return environment.error();
   if (backend == Backend::nvrtc) executor.start(nvrtc_process_environment(prepared.toolkit));
   prepared.request = {job.main, job.headers, job.buffers, job.flags, std::move(*environment)};
+  if (const auto ready = backend == Backend::opencl ? set_up_opencl(job, executor, prepared) : Result<>();
+      !ready)
+    return ready.error();
 
   auto unit = load_unit(prepared.request);
-  if (unit && needs_preprocessor(*unit, prepared.request.environment))
-    unit = executor.preprocess(prepared.request);
+  if (unit && needs_preprocessor(*unit, prepared.request.environment)) {
+    unit = backend == Backend::opencl ? preprocess_for_opencl(job, executor, prepared, std::move(*unit))
+                                      : executor.preprocess(prepared.request);
+  }
   if (!unit) return unit.error();
   prepared.unit = std::move(*unit);
   if (backend == Backend::nvrtc && job.flags.style == Style::ucn) warn_of_ucn_style(prepared.unit);
@@ -121,6 +142,7 @@ Result<Prepared> prepare(const Job& job, Backend backend, Executor& executor) {
 }
 
 CompileRequest make_request(const Job& job, const Prepared& prepared) {
+  if (prepared.backend == Backend::opencl) return make_opencl_request(job, prepared);
   return {.backend = prepared.backend,
           .compiler = prepared.toolkit.library,
           .main = {job.main.name, prepared.assembly.outputs.front().text},
@@ -136,7 +158,9 @@ CompileRequest make_request(const Job& job, const Prepared& prepared) {
 std::vector<Diagnostic> diagnose(const Job& job, Prepared& prepared, std::string_view log,
                                  Executor& executor) {
   if (trim(log).empty()) return prepared.diagnostics;
-  return diagnose(job, prepared, parse_log(log, locator_for(prepared).names()), executor);
+  std::vector<LogEntry> entries = parse_log(log, locator_for(prepared).names());
+  if (prepared.backend == Backend::opencl) align_opencl_log(entries, prepared);
+  return diagnose(job, prepared, entries, executor);
 }
 
 std::vector<Diagnostic> diagnose(const Job& job, Prepared& prepared, const std::vector<LogEntry>& entries,

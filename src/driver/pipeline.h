@@ -16,8 +16,10 @@ struct Job {
   std::vector<Source> headers, buffers;  ///< As in `UnitRequest`.
   Flags flags;
   Format format = Format::ptx;
-  std::string arch;    ///< Empty for the compiler's default. `flags.archs` is the caller's to choose from.
-  std::string device;  ///< For OpenCL; empty for the default.
+
+  /// An architecture or an OpenCL device; empty for the default. `flags.archs` is the caller's to choose
+  /// from.
+  std::string arch;
 
   /// Only the diagnostics are wanted, so `Backend::automatic` may choose nvcc.
   bool check_only = false;
@@ -32,6 +34,8 @@ struct Job {
 struct Prepared {
   Backend backend = Backend::none;  ///< Never `automatic`.
   Toolkit toolkit;                  ///< For NVRTC.
+  std::string device;               ///< For OpenCL: its target.
+  std::string device_stamp;         ///< Changes with the device and its driver.
   UnitRequest request;
   Unit unit;
   Assembly assembly;

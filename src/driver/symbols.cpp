@@ -7,7 +7,6 @@
 #include "binary/symbols.h"
 
 namespace glyphcc {
-namespace {
 
 std::string users_name(const std::string& symbol, const NameTable& names) {
   char* plain = symbol.starts_with("_Z") ? llvm::itaniumDemangle(symbol, /*ParseParams=*/false) : nullptr;
@@ -15,8 +14,6 @@ std::string users_name(const std::string& symbol, const NameTable& names) {
   std::free(plain);
   return name;
 }
-
-}  // namespace
 
 std::vector<MappedSymbol> map_symbols(const Job& job, const Outcome& outcome) {
   using enum MappedSymbol::Kind;
@@ -30,6 +27,8 @@ std::vector<MappedSymbol> map_symbols(const Job& job, const Outcome& outcome) {
     for (const std::string& symbol : symbols->variables)
       mapped.push_back({variable, users_name(symbol, names), symbol});
   }
+  for (const std::string& symbol : outcome.reply.kernels)
+    mapped.push_back({kernel, names.restore_name(symbol), symbol});
   for (size_t i = 0; i < outcome.reply.lowered_names.size(); ++i) {
     mapped.push_back({expression, job.flags.name_expressions[i], outcome.reply.lowered_names[i]});
   }

@@ -14,8 +14,10 @@ struct MappedSymbol {
   std::string symbol;  ///< What the driver is asked for.
 };
 
-/// The kernels, variables and name expressions of a successful job. Images other than PTX and cubins
-/// give only the last.
+/// `MappedSymbol::name` for a symbol.
+std::string users_name(const std::string& symbol, const NameTable& names);
+
+/// The kernels, variables and name expressions of a successful job. LTO-IR gives only the last.
 std::vector<MappedSymbol> map_symbols(const Job& job, const Outcome& outcome);
 
 /// Rewrites the C-linkage names in a successful job's cubin, and in its lowered names, to the user's.

@@ -25,7 +25,7 @@ bool consume_position(std::string_view& text, LogMessage& message) {
     message.column = consume_number(text).value_or(0);
   }
   if (parenthesized && !consume(text, ")")) return false;
-  if (text.starts_with(" <Spelling=")) text.remove_prefix(std::min(text.find(">:"), text.size() - 1) + 1);
+  if (text.starts_with(" <Spelling=")) return true;
   return consume(text, ":") || consume(text, " :");
 }
 
@@ -87,6 +87,25 @@ bool read_place(std::string_view line, const Files& files, LogEntry& entry, Acce
   return best.has_value();
 }
 
+/// Within a macro, PoCL gives the place of the macro's name, and then that of the token. A later place is
+/// in an argument, since a macro's body comes before its use.
+void read_spelling(const Files& files, LogEntry& entry) {
+  std::string_view rest = entry.text;
+  const size_t end = rest.find(">: ");
+  if (end == npos || !rest.starts_with("<Spelling=")) return;
+  LogEntry token;
+  const std::string place = concat(rest.substr(10, end - 10), ':');
+  entry.text.erase(0, end + 3);
+  if (!read_place(place, files, token, [](std::string_view& after, LogEntry&) { return after.empty(); }))
+    return;
+  if (token.file == entry.file && std::pair(token.line, token.column) > std::pair(entry.line, entry.column)) {
+    entry.line = token.line;
+    entry.column = token.column;
+  } else {
+    entry.notes.push_back({"expanded from macro here", token.file, token.line, token.column});
+  }
+}
+
 std::optional<LogEntry> read_heading(std::string_view line, const Files& files) {
   LogEntry entry;
   std::string_view rest = line;
@@ -98,6 +117,7 @@ std::optional<LogEntry> read_heading(std::string_view line, const Files& files) 
   if (rest = line; consume_severity(rest, entry)) {  // PoCL puts the severity first.
     entry.text = rest;
     read_place(rest, files, entry, [](std::string_view&, LogEntry&) { return true; });
+    read_spelling(files, entry);
     return entry;
   }
   const auto has_severity = [](std::string_view& text, LogEntry& candidate) {
@@ -244,7 +264,7 @@ std::vector<LogEntry> parse_log(std::string_view log, const Files& files) {
       includers.clear();
       last = &current->notes.emplace_back(std::move(*heading));
     } else if (heading) {
-      heading->notes = std::exchange(context, {});
+      extend(heading->notes, std::exchange(context, {}));
       heading->included_from = std::exchange(includers, {});
       split_related(*heading);
       last = &entries.emplace_back(std::move(*heading));

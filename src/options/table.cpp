@@ -38,6 +38,7 @@ constexpr OptionInfo options[] = {
   {undefine, "-U --undefine-macro", Form::joined, group::including, "NAME", "undefine a macro"},
   {forced_include, "-include --pre-include", Form::value, group::including, "FILE", "include FILE first"},
   {arch, "-arch --gpu-architecture", Form::value, group::target, "ARCH", "sm_90, compute_75 or native; repeat it for a fatbin"},
+  {arch, "--device", Form::value, group::target, "DEVICE", "an OpenCL device, as 'glyphcc platforms' lists it; default: the first"},
   {gencode, "-gencode --generate-code", Form::value, group::target, "SPEC", ""},
   {nvrtc, "--nvrtc", Form::value, group::target, "LIB", "the NVRTC library or its toolkit folder; also GLYPHCC_NVRTC"},
   {standard, "-std --std", Form::value, group::compiling, "STD", "c++11 to c++20"},

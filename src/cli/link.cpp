@@ -1,0 +1,88 @@
+#include "driver/link.h"
+
+#include <algorithm>
+
+#include "cli/command.h"
+#include "cli/outputs.h"
+#include "driver/build_state.h"
+#include "driver/targets.h"
+#include "support/paths.h"
+#include "text/unicode.h"
+
+namespace glyphcc::cli {
+namespace {
+
+Result<LinkJob> make_job(const Arguments& arguments) {
+  using enum Option;
+  for (const Argument& argument : arguments.all) {
+    for (const Option id : {emit, name, keep, write_dependencies, dependency_file, dependency_target}) {
+      if (argument.id == id)
+        return Error{concat("the option '", argument.spelling, "' does not apply here; see --help")};
+    }
+  }
+  if (!arguments.has(input) || !arguments.has(output))
+    return Error{"link needs the files to link, and -o with the cubin to write; see --help"};
+  LinkJob job;
+  const auto applied = apply(arguments, job.flags);
+  const auto original = applied ? wants_original_symbols(arguments) : applied.error();
+  const auto targets = original ? expand_native(job.flags.archs) : original.error();
+  if (!targets) return targets.error();
+  if (targets->size() > 1) return Error{"a link is for one architecture; give one -arch"};
+  job.original_symbols = *original;
+  if (!targets->empty()) job.target = targets->front();
+  for (const std::string& path : arguments.values(input)) {
+    auto bytes = read_file(path);
+    if (!bytes) return bytes.error();
+    for (const Option id : {output, symbol_map}) {
+      if (path != "-" && arguments.has(id) && real_path(path) == real_path(*arguments.last(id)))
+        return Error{concat("'", path, "' is one of the inputs; choose another output")};
+    }
+    job.inputs.push_back({path, std::move(*bytes)});
+  }
+  return job;
+}
+
+int link(const Arguments& arguments, Reporter& reporter) {
+  auto job = make_job(arguments);
+  if (!job) return reporter.report(job.error());
+  const std::string output = *arguments.last(Option::output);
+  if (output == "-" && reporter.writes_standard_output())
+    return fail({"the image and the diagnostics cannot both go to standard output; give -o a file"});
+  Executor executor(Executor::Mode::isolated);
+  const Build build = run_link(std::move(*job), executor);
+  executor.abandon();
+  if (arguments.has(Option::verbose))
+    print_error(printable(concat("glyphcc: link for ", build.target(), ' ', join(build.options(), " "))) +
+                '\n');
+  reporter.report(build.diagnostics());
+  if (!build.ok()) return static_cast<int>(build.status());
+  const auto map = arguments.last(Option::symbol_map);
+  auto written = map ? write_file(*map, symbol_map(build.state().symbols())) : Result<>();
+  if (written) written = write_file(output, build.image());
+  return written ? 0 : reporter.report(written.error());
+}
+
+int run_link_command(const Arguments& arguments) {
+  auto reporter = Reporter::create(arguments);
+  return reporter ? reporter->finish(link(arguments, *reporter)) : fail(reporter.error());
+}
+
+}  // namespace
+
+constexpr CommandInfo link_command{
+    "link",
+    "FILE... -o OUT [OPTION...]",
+    "Link relocatable PTX, cubins and LTO-IR into a cubin",
+    R"(Compile each FILE with -rdc, or to .ltoir. Without -arch, the newest architecture among them is used.
+With --device, the files are OpenCL objects for that device.
+
+example:
+  glyphcc compile a.cu -rdc -o a.ptx
+  glyphcc compile b.cu -rdc -o b.ptx
+  glyphcc link a.ptx b.ptx -arch=sm_80 -o k.cubin
+)",
+    group::compiling | group::target | group::reading | group::reporting | group::output |
+        group::compile_only,
+    run_link_command};
+
+}  // namespace glyphcc::cli

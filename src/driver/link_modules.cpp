@@ -1,0 +1,88 @@
+// The library's `link` and `from_binaries`.
+#include <algorithm>
+
+#include "driver/build_state.h"
+#include "driver/library_options.h"
+#include "driver/link.h"
+#include "driver/targets.h"
+#include "support/threads.h"
+
+namespace glyphcc {
+namespace {
+
+/// Machine code is the quickest to link and LTO-IR the best, so PTX comes last; then the newest wins.
+const Build* best_build(const Module& module, const std::string& target) {
+  const auto wanted = Arch::parse(target);
+  const Build* best = nullptr;
+  std::pair<bool, int> best_rank;
+  for (const Build& build : module.builds()) {
+    const auto arch = Arch::parse(build.target());
+    if (!build.ok() || !(arch && wanted ? can_link(*arch, *wanted) : build.target() == target)) continue;
+    const auto rank = arch ? std::pair(arch->kind != Arch::Kind::compute, arch->version) : best_rank;
+    if (best && rank <= best_rank) continue;
+    best = &build;
+    best_rank = rank;
+  }
+  return best;
+}
+
+Strings default_targets(const Module& module) {
+  Strings targets;
+  for (const Build& build : module.builds()) {
+    auto arch = Arch::parse(build.target());
+    if (arch) arch->kind = Arch::Kind::sm;
+    if (!build.target().empty()) targets.push_back(arch ? arch->name() : build.target());
+  }
+  return targets;
+}
+
+Build link_for(const std::string& target, const std::vector<Module>& modules, const ParsedOptions& options,
+               Executor& executor) {
+  LinkJob job{.target = target, .flags = options.flags, .original_symbols = options.original_symbols};
+  for (const Module& module : modules) {
+    const std::string name = concat("module ", job.inputs.size() + 1);
+    const Build* build = best_build(module, target);
+    if (!build) {
+      Build::State state{.target = target};
+      state.fail({concat(name, " has no image that can be linked for ", target,
+                         module.ok() ? "; build it for that target" : ", since its build failed")});
+      return make_build(std::move(state));
+    }
+    job.inputs.push_back({name, build->image()});
+    extend(job.expressions, build->state().expressions);
+    extend(job.ascii_names, build->state().ascii_names);
+  }
+  return run_link(std::move(job), executor);
+}
+
+}  // namespace
+
+Result<Module> link(const std::vector<Module>& modules, const Options& options) {
+  const auto parsed = parse_options(options);
+  if (!parsed) return parsed.error();
+  if (modules.empty()) return Error{"there is no module to link"};
+  const Strings& named = parsed->flags.archs;
+  const auto targets = expand_native(named.empty() ? default_targets(modules.front()) : named);
+  if (!targets) return targets.error();
+  if (targets->empty()) return Error{"module 1 has no image to link"};
+  std::vector<Build> builds(targets->size(), Build(nullptr));
+  parallel_for(builds.size(), parsed->lanes, [&](size_t index, unsigned /*lane*/) {
+    builds[index] =
+        link_for((*targets)[index], modules, *parsed, *ExecutorPool::shared(options.isolate).borrow());
+  });
+  return Module(std::move(builds));
+}
+
+Result<Module> from_binaries(const std::vector<Binary>& binaries, const Options& options) {
+  const auto parsed = parse_options(options);
+  if (!parsed) return parsed.error();
+  // Only its driver can judge an OpenCL binary, and PoCL crashes on a truncated one.
+  const auto executor = ExecutorPool::shared(/*isolated=*/true).borrow();
+  std::vector<Build> builds;
+  builds.reserve(binaries.size());
+  for (const auto& [bytes, target] : binaries)
+    builds.push_back(adopt_binary(bytes, target, parsed->flags.limits, *executor));
+  return Module(std::move(builds));
+}
+
+}  // namespace glyphcc
