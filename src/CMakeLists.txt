@@ -14,7 +14,8 @@ glyphcc_layer(tree glyphcc_driver)
 glyphcc_layer(verify glyphcc_driver)
 glyphcc_layer(wrap glyphcc_driver)
 glyphcc_layer(dropin glyphcc_driver)
-glyphcc_layer(cli glyphcc_wrap glyphcc_tree glyphcc_verify glyphcc_dropin)
+glyphcc_layer(lsp glyphcc_driver)
+glyphcc_layer(cli glyphcc_wrap glyphcc_tree glyphcc_verify glyphcc_dropin glyphcc_lsp)
 
 # Not position-independent: relocating Clang's tables would take longer than all else at start-up.
 add_executable(glyphcc cli/main.cpp)

@@ -35,6 +35,7 @@ extern const CommandInfo demangle_command;
 extern const CommandInfo wrap_command;
 extern const CommandInfo exec_command;
 extern const CommandInfo verify_command;
+extern const CommandInfo lsp_command;
 extern const CommandInfo archs_command;
 extern const CommandInfo platforms_command;
 extern const CommandInfo cache_command;

@@ -24,6 +24,7 @@ constexpr const CommandInfo* commands[] = {
     &wrap_command,       //
     &exec_command,       //
     &verify_command,     //
+    &lsp_command,        //
     &archs_command,      //
     &platforms_command,  //
     &cache_command,      //

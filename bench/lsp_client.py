@@ -1,0 +1,1 @@
+../tests/lsp/lsp_client.py

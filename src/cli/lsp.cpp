@@ -1,0 +1,36 @@
+#include <csignal>
+
+#include "cli/command.h"
+#include "lsp/server.h"
+
+namespace glyphcc::cli {
+namespace {
+
+int run_lsp(const Arguments& given) {
+  if (const auto input = given.last(Option::input))
+    return fail({concat("lsp takes no file, since the editor opens them; try 'glyphcc check ", *input, "'")});
+  Arguments arguments = given;
+  // Many editors add this to any server's command.
+  std::erase_if(arguments.all, [](const Argument& one) { return one.spelling == "--stdio"; });
+  Flags flags;
+  if (const auto applied = apply(arguments, flags); !applied) return fail(applied.error());
+  std::signal(SIGPIPE, SIG_IGN);  // An editor that has died leaves us to remove the precompiled headers.
+  return lsp::serve(arguments, stdin, stdout);
+}
+
+}  // namespace
+
+constexpr CommandInfo lsp_command{
+    "lsp",
+    "[-p BUILD] [OPTION...]",
+    "Show the compiler's verdict in an editor, as a language server",
+    R"(The editor starts this, and speaks the Language Server Protocol on its standard input and output. Each file
+gets the flags that 'glyphcc check' would give it; options here override them.
+
+example, for Neovim:
+  :lua vim.lsp.buf_attach_client(0, vim.lsp.start_client({cmd = {'glyphcc', 'lsp'}}))
+)",
+    group::flags | group::project,
+    run_lsp};
+
+}  // namespace glyphcc::cli

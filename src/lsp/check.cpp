@@ -1,0 +1,173 @@
+#include "lsp/check.h"
+
+#include <algorithm>
+#include <map>
+
+#include "diagnostics/policy.h"
+#include "driver/fix.h"
+#include "options/sources.h"
+#include "support/paths.h"
+#include "text/decode.h"
+
+namespace glyphcc::lsp {
+namespace {
+
+/// Moves a unit's diagnostics into one of its files, whose places all get the document's own path.
+class Anchor {
+ public:
+  Anchor(const Document& document, bool is_main)
+      : path_(document.path), real_(real_path(path_)), is_main_(is_main) {}
+
+  std::vector<Diagnostic> operator()(std::vector<Diagnostic> all) {
+    std::vector<Diagnostic> kept;
+    for (Diagnostic& diagnostic : all) {
+      if (move_here(diagnostic)) kept.push_back(std::move(diagnostic));
+    }
+    drop_repeats(kept);
+    return kept;
+  }
+
+ private:
+  bool is_here(Place& place) {
+    if (place.physical_file.empty()) return false;
+    const auto [known, is_new] = same_.try_emplace(place.physical_file);
+    if (is_new) known->second = real_path(place.physical_file) == real_;
+    if (known->second) place.physical_file = path_;
+    return known->second;
+  }
+
+  bool move_here(Diagnostic& diagnostic) {
+    const Place* cause = nullptr;
+    for (Note& note : diagnostic.notes) {
+      if (is_here(note.place) && is_main_) cause = &note.place;
+    }
+    if (!std::ranges::all_of(diagnostic.fixes, [&](FixIt& fix) { return is_here(fix.place); }))
+      diagnostic.fixes.clear();
+    if (is_here(diagnostic.place)) return true;
+    for (Place& place : diagnostic.included_from) {
+      if (is_here(place)) cause = &place;
+    }
+    const bool has_file = diagnostic.place.physical_line != 0 && is_file(diagnostic.place.physical_file);
+    if (has_file && (diagnostic.severity != Severity::error || (!cause && !is_main_))) return false;
+    Note origin{std::exchange(diagnostic.place, cause ? *cause : Place()), "the error is here"};
+    if (origin.place.file.empty()) return true;
+    diagnostic.message.insert(0, concat("in ", file_name(origin.place.file), ": "));
+    if (has_file) diagnostic.notes.insert(diagnostic.notes.begin(), std::move(origin));
+    return true;
+  }
+
+  std::string path_, real_;
+  bool is_main_;
+  std::map<std::string, bool> same_;
+};
+
+/// Host code, and a header that no kernel includes, are clangd's to compile.
+bool is_device_code(const Document& document) {
+  const SourceKind kind = source_kind(document.path);
+  const std::string suffix = extension(document.path);
+  return kind == SourceKind::kernel || suffix == ".cuh" || suffix == ".clh" ||
+         document.language.starts_with("cuda") || document.language == "opencl";
+}
+
+/// The outcome for the last architecture tried, with the diagnostics of all.
+Outcome run_archs(Job& job, Pass pass, Executor& executor) {
+  std::vector<Diagnostic> all;
+  Outcome outcome;
+  for (const std::string& arch : job.flags.archs.empty() ? Strings{""} : job.flags.archs) {
+    job.arch = arch;
+    outcome = run_job(job, executor);
+    extend(all, outcome.diagnostics);
+    if (pass != Pass::full || outcome.status != Status::ok || outcome.prepared.backend != Backend::nvrtc)
+      break;
+  }
+  outcome.diagnostics = std::move(all);
+  return outcome;
+}
+
+/// Nothing if `includer` is given, and does not include the document.
+std::optional<Verdict> check_through(const std::string& includer, const Task& task, Executor& executor,
+                                     const std::function<void(std::vector<Diagnostic>)>& progress) {
+  const Document& document = *task.document;
+  Verdict verdict{.includer = includer};
+  auto job = make_job(task.workspace, includer.empty() ? document.path : includer, verdict.problem);
+  if (!job) return std::nullopt;
+  if (task.pass == Pass::unicode || (includer.empty() && !is_device_code(document)))
+    job->flags.backend = Backend::none;
+  if (task.pass == Pass::syntax) job->flags.passed.emplace_back("-fdevice-syntax-only");
+  Anchor anchor(document, includer.empty());
+  job->progress = [&](const std::vector<Diagnostic>& so_far) { progress(anchor(so_far)); };
+
+  Outcome outcome = run_archs(*job, task.pass, executor);
+  if (outcome.status == Status::bad_request && job->flags.backend != Backend::none) {
+    verdict.problem = std::move(outcome.problem);
+    job->flags.backend = Backend::none;
+    outcome = run_job(*job, executor);
+  }
+  const Prepared& prepared = outcome.prepared;
+  if (!includer.empty() && !prepared.unit.files.empty() && !has_file(prepared.unit, document.path))
+    return std::nullopt;
+
+  verdict.diagnostics = anchor(outcome.diagnostics);
+  if (!outcome.problem.empty()) verdict.diagnostics.push_back({.message = outcome.problem});
+  const auto blocker = std::ranges::find(prepared.diagnostics, Severity::error, &Diagnostic::severity);
+  if (blocker != prepared.diagnostics.end() && !has_errors(verdict.diagnostics) &&
+      job->flags.backend != Backend::none) {
+    verdict.diagnostics.push_back(
+        {.severity = Severity::remark,
+         .message = concat("not compiled until the error in ", file_name(blocker->place.file), " is mended"),
+         .notes = {{blocker->place, blocker->message}}});
+  }
+  verdict.paths = paths_read(prepared.unit, job->flags);
+  if (!includer.empty()) verdict.paths.push_back(real_path(includer));
+  if (task.pass == Pass::full && !outcome.reply.image.empty()) verdict.symbols = map_symbols(*job, outcome);
+  verdict.offers_syntax_pass =
+      prepared.backend == Backend::nvrtc && prepared.toolkit.major != 0 && prepared.toolkit.at_least(12, 4);
+  return verdict;
+}
+
+}  // namespace
+
+Verdict check(const Task& task, Executor& executor,
+              const std::function<void(std::vector<Diagnostic>)>& progress) {
+  const std::string& path = task.document->path;
+  if (const auto excluded = task.workspace.project->is_excluded(path); excluded && *excluded) return {};
+  if (task.includer) {
+    if (auto verdict = check_through(*task.includer, task, executor, progress)) return std::move(*verdict);
+  }
+  if (source_kind(path) == SourceKind::header && task.pass != Pass::unicode) {
+    const std::string includer = find_includer(task.workspace, path, executor.cancelled);
+    if (auto verdict = check_through(includer, task, executor, progress)) return std::move(*verdict);
+  }
+  return check_through({}, task, executor, progress).value_or(Verdict());
+}
+
+void warm_up(const Workspace& workspace, Executor& executor) {
+  const std::string name = join_path(workspace.roots.empty() ? "." : workspace.roots.front(), "warm_up.cu");
+  auto flags = workspace.project->settings_for(name);
+  if (!flags) return;
+  run_job({.main = {name, ""},
+           .flags = {.backend = flags->backend == Backend::none ? Backend::none : Backend::nvrtc,
+                     .nvrtc = flags->nvrtc,
+                     .no_cache = true}},
+          executor);
+}
+
+std::string fixed_text(const Workspace& workspace, const Document& document) {
+  std::string problem;
+  auto job = make_job(workspace, document.path, problem);
+  if (!job) return document.text.bytes();
+  job->flags.limits.seconds = 2;  // The editor may be waiting to save.
+  Executor executor(Executor::Mode::isolated);
+  constexpr int most_rounds = 64;  // A repair can uncover another, as a closing quote does.
+  for (int round = 0; round < most_rounds; ++round) {
+    const auto prepared = prepare(*job, Backend::none, executor);
+    const auto fixes = prepared ? certain_fixes(prepared->unit, 0, job->flags) : std::vector<Replacement>();
+    if (fixes.empty()) break;
+    auto edited = edit_encoded(job->main.bytes, job->main.charset, fixes);
+    if (!edited) break;
+    job->main.bytes = std::move(*edited);
+  }
+  return std::move(job->main.bytes);
+}
+
+}  // namespace glyphcc::lsp

@@ -1,0 +1,68 @@
+#include "lsp/hover.h"
+
+#include <set>
+
+#include "text/unicode.h"
+
+namespace glyphcc::lsp {
+namespace {
+
+/// The name around `offset`, outside comments and literals. The lexer takes `a−b` for one word.
+std::optional<SourceRange> name_at(const std::string& text, uint32_t offset) {
+  SourceRange word;
+  for_each_name(text, [&](std::string_view, SourceRange range) {
+    if (range.contains(offset)) word = range;
+  });
+  if (contains(word.in(text), "\\")) return word;
+  for (size_t at = word.begin; at < word.end;) {
+    const uint32_t start = at;
+    if (const char32_t c = next_character(text, at); is_word(text[start]) || continues_name(c)) continue;
+    if (start == offset) return std::nullopt;
+    if (start < offset) word.begin = at;
+    if (start > offset) word.end = start;
+  }
+  return word.contains(offset) ? std::optional(word) : std::nullopt;
+}
+
+/// `θ` for `void 物理::θ<a::b>`.
+std::string_view unqualified(std::string_view name) {
+  name = name.substr(0, name.find('<'));
+  return name.substr(name.find_last_of(": ") + 1);
+}
+
+}  // namespace
+
+std::optional<Hover> hover(const std::string& text, uint32_t offset, const std::vector<MappedSymbol>& symbols,
+                           bool markdown) {
+  const auto code = [&](std::string_view part) {
+    return markdown ? concat('`', printable(part), '`') : printable(part);
+  };
+  const auto range = name_at(text, offset);
+  const auto mangled = range ? mangle(range->in(text)) : Error{};
+  if (!mangled) {
+    if (offset >= text.size() || is_ascii(text[offset])) return std::nullopt;
+    size_t end = offset;
+    const char32_t c = next_character(text, end);
+    const SourceRange character{offset, static_cast<uint32_t>(end)};
+    return Hover{character, concat(code(character.in(text)), ' ', describe(c))};
+  }
+  if (*mangled == range->in(text)) return std::nullopt;
+
+  const std::string name =
+      contains(range->in(text), "\\") ? demangle(*mangled) : std::string(range->in(text));
+  std::string out = concat(code(name), " is compiled as ", code(*mangled), "\n\n");
+  std::set<char32_t> listed;
+  for (size_t at = 0; at < name.size();) {
+    const size_t start = at;
+    if (const char32_t c = next_character(name, at); c >= 0x80 && listed.insert(c).second)
+      out += concat("- ", code(std::string_view(name).substr(start, at - start)), ' ', describe(c), '\n');
+  }
+  const std::string normal = to_nfc(name);
+  for (const MappedSymbol& symbol : symbols) {
+    if (unqualified(symbol.name) == normal)
+      out += concat("\nLinker symbol of ", code(symbol.name), ": ", code(symbol.symbol), '\n');
+  }
+  return Hover{*range, std::move(out)};
+}
+
+}  // namespace glyphcc::lsp

@@ -1,0 +1,21 @@
+#pragma once
+
+#include <optional>
+#include <string>
+#include <vector>
+
+#include "driver/symbols.h"
+
+namespace glyphcc::lsp {
+
+struct Hover {
+  SourceRange range;
+  std::string text;
+};
+
+/// The characters, ASCII spelling and linker symbols of the name at `offset`, or else the character
+/// there. Nothing for ASCII, which is left to other servers.
+std::optional<Hover> hover(const std::string& text, uint32_t offset, const std::vector<MappedSymbol>& symbols,
+                           bool markdown);
+
+}  // namespace glyphcc::lsp

@@ -1,0 +1,307 @@
+#include "lsp/scheduler.h"
+
+#include <algorithm>
+
+#include "options/sources.h"
+#include "support/paths.h"
+
+namespace glyphcc::lsp {
+namespace {
+
+using namespace std::chrono_literals;
+
+/// By now a compiler that was free has done the Unicode checks itself.
+constexpr auto checks_delay = 20ms;
+
+/// Below this, nothing is gained by waiting for a pause, or by putting off code generation.
+constexpr auto slow_compile = 250ms;
+
+/// The pause in typing after which code is generated too.
+constexpr auto idle_delay = 400ms;
+
+/// How long a run may go on after an edit has overtaken it.
+constexpr auto stale_grace = 1500ms;
+constexpr auto disk_interval = 500ms;
+
+/// A quick compile starts at once. A slow one waits for the next keystroke, which would overtake it.
+std::chrono::nanoseconds debounce(std::chrono::nanoseconds compile_time) {
+  return compile_time < slow_compile ? 0ms : std::min<std::chrono::nanoseconds>(compile_time / 4, 300ms);
+}
+
+/// Whether `diagnostics` has one that `shown` lacks, wherever edits have moved it. An explanation only
+/// adds to the end of a message.
+bool has_news(const std::vector<Diagnostic>& diagnostics, const std::vector<Diagnostic>& shown) {
+  std::multiset<std::string_view> known;
+  for (const Diagnostic& diagnostic : shown) known.insert(diagnostic.message);
+  for (const Diagnostic& diagnostic : diagnostics) {
+    const auto match = known.lower_bound(diagnostic.message);
+    if (match == known.end() || !match->starts_with(diagnostic.message)) return true;
+    known.erase(match);
+  }
+  return false;
+}
+
+}  // namespace
+
+void Scheduler::Cost::add(Clock::duration time) {
+  constexpr auto cold_start = 2s;
+  usual = std::min(time, last.value_or(time - cold_start));
+  last = time;
+}
+
+Scheduler::Scheduler(Arguments command_line, Strings roots, Listener listener)
+    : command_line_(std::move(command_line)),
+      build_dir_(command_line_.last(Option::database).value_or("")),
+      listener_(std::move(listener)),
+      roots_(std::move(roots)),
+      project_(std::make_shared<Project>(command_line_, build_dir_)) {
+  for (const std::string& root : roots_) settings_.watch(settings_paths(join_path(root, "."), build_dir_));
+  for (Lane* lane : lanes_) lane->thread = std::thread([this, lane] { work(*lane); });
+  timer_ = std::thread([this] { keep_time(); });
+}
+
+Scheduler::~Scheduler() {
+  {
+    const std::scoped_lock lock(mutex_);
+    stopping_ = true;
+    for (Lane* lane : lanes_) lane->cancelled = true;
+    entries_.clear();
+  }
+  changed_.notify_all();
+  for (Lane* lane : lanes_) lane->thread.join();
+  timer_.join();
+}
+
+void Scheduler::update(DocumentPtr document) {
+  const std::scoped_lock lock(mutex_);
+  const auto [found, opened] = entries_.try_emplace(document->uri);
+  Entry& entry = found->second;
+  entry.document = std::move(document);
+  if (opened) {
+    entry.real_path = real_path(entry.document->path);
+    settings_.watch(settings_paths(entry.document->path, build_dir_));
+    look_at_disk();
+    if (source_kind(entry.real_path) == SourceKind::kernel) search_includers_again();
+  }
+  invalidate_readers(entry.real_path);
+  invalidate(entry);  // Last, which makes it the first to be checked.
+}
+
+void Scheduler::close(const std::string& uri) {
+  const std::scoped_lock lock(mutex_);
+  const auto found = entries_.find(uri);
+  if (found == entries_.end()) return;
+  invalidate_readers(found->second.real_path);
+  listener_.publish(*found->second.document, {});
+  entries_.erase(found);
+}
+
+void Scheduler::saved(const std::string& uri) {
+  const std::scoped_lock lock(mutex_);
+  look_at_disk();
+  search_includers_again();
+  if (const auto found = entries_.find(uri); found != entries_.end()) invalidate(found->second);
+}
+
+void Scheduler::reload() {
+  const std::scoped_lock lock(mutex_);
+  invalidate_all();
+}
+
+void Scheduler::change_roots(const Strings& added, const Strings& removed) {
+  const std::scoped_lock lock(mutex_);
+  for (const std::string& root : removed) std::erase(roots_, root);
+  extend(roots_, added);
+  search_includers_again();
+}
+
+DocumentPtr Scheduler::find(const std::string& uri) {
+  const std::scoped_lock lock(mutex_);
+  const auto found = entries_.find(uri);
+  return found == entries_.end() ? nullptr : found->second.document;
+}
+
+Workspace Scheduler::workspace() {
+  const std::scoped_lock lock(mutex_);
+  return snapshot();
+}
+
+std::vector<Diagnostic> Scheduler::diagnostics(const std::string& uri) {
+  std::unique_lock lock(mutex_);
+  const Entry& entry = entries_.at(uri);
+  const auto is_current = [&] { return entry.shown_revision == entry.revision; };
+  changed_.wait_for(lock, 1s, [&] {
+    return !is_current() || entry.judged_revision == entry.revision || !has_errors(entry.shown) ||
+           compiler_.uri != uri;
+  });
+  return is_current() ? entry.shown : std::vector<Diagnostic>();
+}
+
+std::vector<MappedSymbol> Scheduler::symbols(const std::string& uri) {
+  const std::scoped_lock lock(mutex_);
+  return entries_.at(uri).symbols;
+}
+
+Workspace Scheduler::snapshot() const {
+  Workspace workspace{project_, roots_};
+  for (const auto& [uri, entry] : entries_) workspace.open.push_back(entry.document);
+  return workspace;
+}
+
+void Scheduler::invalidate(Entry& entry) {
+  const auto now = Clock::now();
+  entry.revision = ++revision_;
+  entry.checks_due = std::min(entry.checks_due, now + checks_delay);
+  entry.compile_due = now + debounce(entry.verdict_cost.usual);
+  entry.generation_due = never;
+  for (Lane* lane : lanes_) {
+    if (lane->uri == entry.document->uri) lane->cancel_at = std::min(lane->cancel_at, now + stale_grace);
+  }
+  changed_.notify_all();
+}
+
+// What a running check reads is not known yet, so it counts as a reader. That also keeps a compile that
+// hangs from holding up the other documents.
+bool Scheduler::invalidate_readers(const std::string& real_path) {
+  bool any = false;
+  for (auto& [uri, entry] : entries_) {
+    if (!entry.paths.contains(real_path) && uri != compiler_.uri && uri != checks_.uri) continue;
+    invalidate(entry);
+    any = true;
+  }
+  return any;
+}
+
+void Scheduler::invalidate_all() {
+  project_ = std::make_shared<Project>(command_line_, build_dir_);
+  for (auto& [uri, entry] : entries_) {
+    entry.includer.reset();
+    entry.needs_full_pass = true;
+    invalidate(entry);
+  }
+}
+
+void Scheduler::search_includers_again() {
+  for (auto& [uri, entry] : entries_) {
+    if (source_kind(entry.real_path) != SourceKind::header || !entry.includer.value_or("").empty()) continue;
+    entry.includer.reset();
+    entry.needs_full_pass = true;
+    invalidate(entry);
+  }
+}
+
+void Scheduler::look_at_disk() {
+  if (!settings_.changes().empty()) invalidate_all();
+  for (const std::string& path : sources_.changes()) {
+    const auto is_buffer = [&](const auto& item) { return item.second.real_path == path; };
+    if (std::ranges::none_of(entries_, is_buffer) && !invalidate_readers(path)) sources_.forget(path);
+  }
+}
+
+void Scheduler::keep_time() {
+  std::unique_lock lock(mutex_);
+  for (auto disk_due = Clock::now() + disk_interval; !stopping_;) {
+    const auto now = Clock::now();
+    if (now >= disk_due) {
+      look_at_disk();
+      const auto took = Clock::now() - now;  // On a network's disk, that can be long.
+      disk_due = now + std::max<Clock::duration>(disk_interval, 50 * took);
+    }
+    for (Lane* lane : lanes_) {
+      if (now < lane->cancel_at) continue;
+      lane->cancelled = true;
+      lane->cancel_at = never;
+    }
+    changed_.wait_until(lock,
+                        std::min({disk_due, checks_.cancel_at, compiler_.cancel_at, generator_.cancel_at}));
+  }
+}
+
+void Scheduler::work(Lane& lane) {
+  Executor executor(Executor::Mode::isolated, /*long_lived=*/true);
+  executor.cancelled = &lane.cancelled;
+  if (&lane == &compiler_) warm_up(workspace(), executor);
+  std::unique_lock lock(mutex_);
+  while (!stopping_) {
+    const auto now = Clock::now();
+    auto wake = now + 1h;
+    Entry* next = nullptr;
+    for (auto& [uri, entry] : entries_) {
+      wake = std::min(wake, entry.*lane.due);
+      if (entry.*lane.due <= now && (!next || entry.revision > next->revision)) next = &entry;
+    }
+    if (next) {
+      run(lane, *next, executor, lock);
+    } else {
+      changed_.wait_until(lock, wake);
+    }
+  }
+}
+
+void Scheduler::run(Lane& lane, Entry& entry, Executor& executor, std::unique_lock<std::mutex>& lock) {
+  const uint64_t revision = entry.revision;
+  const bool in_two_passes =
+      &lane == &compiler_ && !entry.needs_full_pass && entry.full_cost.usual > slow_compile;
+  const Pass compiler_pass = in_two_passes ? Pass::syntax : Pass::full;
+  const Task task{&lane == &checks_ ? Pass::unicode : compiler_pass, entry.document, snapshot(),
+                  entry.includer};
+  entry.*lane.due = never;
+  lane.uri = task.document->uri;
+  lane.cancelled = false;
+  const auto if_current = [&]() -> Entry* {  // `entry` may be gone once the mutex has been let go.
+    const auto found = entries_.find(task.document->uri);
+    return found != entries_.end() && found->second.revision == revision ? &found->second : nullptr;
+  };
+
+  lock.unlock();
+  const auto started = Clock::now();
+  const auto read_at = std::chrono::system_clock::now();
+  Verdict verdict = check(task, executor, [&](std::vector<Diagnostic> diagnostics) {
+    const std::scoped_lock relock(mutex_);
+    if (Entry* current = if_current()) show_progress(*current, std::move(diagnostics));
+  });
+  lock.lock();
+
+  lane.uri.clear();
+  lane.cancel_at = never;
+  changed_.notify_all();
+  Entry* current = if_current();
+  if (!current) return;
+  if (task.pass == Pass::unicode) return show_progress(*current, std::move(verdict.diagnostics));
+  if (&lane == &compiler_) current->verdict_cost.add(Clock::now() - started);
+  if (verdict.symbols) current->full_cost.add(Clock::now() - started);
+  sources_.watch(verdict.paths, read_at);
+  show_verdict(*current, task.pass, std::move(verdict));
+}
+
+// A list with nothing new in it would only take away what the compiler is about to say again.
+void Scheduler::show_progress(Entry& entry, std::vector<Diagnostic> diagnostics) {
+  entry.checks_due = never;
+  if (entry.judged_revision != entry.revision && has_news(diagnostics, entry.shown))
+    publish(entry, std::move(diagnostics));
+}
+
+void Scheduler::show_verdict(Entry& entry, Pass pass, Verdict verdict) {
+  if (!verdict.problem.empty() && complaints_.insert(verdict.problem).second)
+    listener_.complain(verdict.problem);
+  const bool is_first = entry.judged_revision != entry.revision;
+  const bool differs = entry.shown_revision != entry.revision || verdict.diagnostics != entry.shown;
+  const bool failed = has_errors(verdict.diagnostics);
+  entry.needs_full_pass =
+      !verdict.offers_syntax_pass || (pass == Pass::full && (is_first ? failed : differs));
+  entry.judged_revision = entry.revision;
+  entry.checks_due = never;
+  if (pass == Pass::syntax && !failed) entry.generation_due = Clock::now() + idle_delay;
+  entry.includer = std::move(verdict.includer);
+  if (!verdict.paths.empty()) entry.paths = {verdict.paths.begin(), verdict.paths.end()};
+  if (verdict.symbols) entry.symbols = std::move(*verdict.symbols);
+  if (differs) publish(entry, std::move(verdict.diagnostics));
+}
+
+void Scheduler::publish(Entry& entry, std::vector<Diagnostic> diagnostics) {
+  entry.shown = std::move(diagnostics);
+  entry.shown_revision = entry.revision;
+  listener_.publish(*entry.document, entry.shown);
+}
+
+}  // namespace glyphcc::lsp

@@ -1,0 +1,129 @@
+// Decides when each open document is checked, and which results are shown.
+//
+// Three lanes do the work, each a thread with a worker that starts when it is first needed:
+//  - `compiler_` gives each edit its verdict;
+//  - `checks_` runs the Unicode checks when that one is slow to get to them;
+//  - `generator_` generates code in a pause, for a file where that is too slow for every edit. NVRTC
+//    cannot share a precompiled header between the two passes, so they lose nothing by being apart.
+// A fourth thread keeps time: it looks for changes on disk, and ends runs that nobody waits for.
+//
+// A run that an edit overtakes is left to finish, and its result is dropped. Ending it at once would
+// kill the worker, whose precompiled headers save ten times what the wait costs.
+#pragma once
+
+#include <array>
+#include <atomic>
+#include <condition_variable>
+#include <map>
+#include <mutex>
+#include <set>
+#include <thread>
+
+#include "lsp/check.h"
+#include "lsp/watcher.h"
+
+namespace glyphcc::lsp {
+
+class Scheduler {
+ public:
+  /// Both are called on any thread, one call at a time, and must neither wait nor call back.
+  struct Listener {
+    /// Only ever for the document's newest version.
+    std::function<void(const Document&, const std::vector<Diagnostic>&)> publish;
+
+    /// Once for each different problem.
+    std::function<void(const std::string&)> complain;
+  };
+
+  Scheduler(Arguments command_line, Strings roots, Listener listener);
+  ~Scheduler();
+
+  /// A document was opened or edited. It is checked, and so are those that read it.
+  void update(DocumentPtr document);
+  void close(const std::string& uri);
+
+  /// Checks a saved document again, and whatever has changed on disk.
+  void saved(const std::string& uri);
+
+  /// Reads the settings again, and checks everything.
+  void reload();
+  void change_roots(const Strings& added, const Strings& removed);
+
+  /// Null unless it is open.
+  DocumentPtr find(const std::string& uri);
+  Workspace workspace();
+
+  /// What is published for the newest version, which may be nothing yet. If Clang is still explaining
+  /// it, this waits a moment for the fixes.
+  std::vector<Diagnostic> diagnostics(const std::string& uri);
+
+  /// From the last compile that succeeded.
+  std::vector<MappedSymbol> symbols(const std::string& uri);
+
+ private:
+  using Clock = std::chrono::steady_clock;
+  static constexpr Clock::time_point never = Clock::time_point::max();
+
+  /// How long a run takes: the less of the last two times, since a cold one is no guide.
+  struct Cost {
+    Clock::duration usual{};
+    std::optional<Clock::duration> last;
+    void add(Clock::duration time);
+  };
+
+  struct Entry {
+    DocumentPtr document;
+    std::string real_path;
+    uint64_t revision = 0;  ///< Rises whenever anything that the document reads changes.
+    Clock::time_point checks_due = never, compile_due = never, generation_due = never;
+    std::vector<Diagnostic> shown;
+    uint64_t shown_revision = 0;
+    uint64_t judged_revision = 0;  ///< The last for which `shown` was a verdict, and not progress.
+    bool needs_full_pass = true;   ///< A syntax pass cannot be had, or might clear an error that stands.
+    Cost verdict_cost, full_cost;
+    std::optional<std::string> includer;
+    std::set<std::string> paths;
+    std::vector<MappedSymbol> symbols;
+  };
+
+  struct Lane {
+    Clock::time_point Entry::* due;
+    std::string uri;  ///< The document being checked, if any.
+    Clock::time_point cancel_at = never;
+    std::atomic<bool> cancelled = false;
+    std::thread thread;
+  };
+
+  // All but `work` and `keep_time` need the mutex held.
+  void work(Lane& lane);
+  void keep_time();
+  void run(Lane& lane, Entry& entry, Executor& executor, std::unique_lock<std::mutex>& lock);
+  void show_progress(Entry& entry, std::vector<Diagnostic> diagnostics);
+  void show_verdict(Entry& entry, Pass pass, Verdict verdict);
+  void publish(Entry& entry, std::vector<Diagnostic> diagnostics);
+  void invalidate(Entry& entry);
+  bool invalidate_readers(const std::string& real_path);
+  void invalidate_all();
+  void search_includers_again();
+  void look_at_disk();
+  [[nodiscard]] Workspace snapshot() const;
+
+  const Arguments command_line_;
+  const std::string build_dir_;
+  const Listener listener_;
+
+  std::mutex mutex_;
+  std::condition_variable changed_;
+  Strings roots_;
+  std::shared_ptr<Project> project_;
+  std::map<std::string, Entry> entries_;  ///< By URI.
+  uint64_t revision_ = 0;
+  Watcher settings_, sources_;
+  std::set<std::string> complaints_;
+  bool stopping_ = false;
+  Lane checks_{&Entry::checks_due}, compiler_{&Entry::compile_due}, generator_{&Entry::generation_due};
+  const std::array<Lane*, 3> lanes_{&compiler_, &checks_, &generator_};
+  std::thread timer_;
+};
+
+}  // namespace glyphcc::lsp

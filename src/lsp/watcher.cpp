@@ -1,0 +1,31 @@
+#include "lsp/watcher.h"
+
+#include <utility>
+
+#include <llvm/Support/FileSystem.h>
+
+#include "cache/store.h"
+
+namespace glyphcc::lsp {
+
+void Watcher::watch(const Strings& paths, Time read_at) {
+  for (const std::string& path : paths) {
+    const auto [entry, is_new] = stamps_.try_emplace(path);
+    if (!is_new) continue;
+    entry->second = file_stamp(path);
+    llvm::sys::fs::file_status status;
+    if (!llvm::sys::fs::status(path, status) && status.getLastModificationTime() >= read_at)
+      entry->second += '?';
+  }
+}
+
+Strings Watcher::changes() {
+  Strings changed;
+  for (auto& [path, stamp] : stamps_) {
+    const std::string before = std::exchange(stamp, file_stamp(path));
+    if (before != stamp) changed.push_back(path);
+  }
+  return changed;
+}
+
+}  // namespace glyphcc::lsp

@@ -1,0 +1,29 @@
+#pragma once
+
+#include <chrono>
+#include <map>
+#include <string>
+
+#include "support/strings.h"
+
+namespace glyphcc::lsp {
+
+/// Notices when files change, appear or go, by looking at them. Many editors report no such events,
+/// and none does for a header outside its folders.
+class Watcher {
+ public:
+  using Time = std::chrono::system_clock::time_point;
+
+  /// Adds files that were read at `read_at` or later. One written since then counts as changed.
+  void watch(const Strings& paths, Time read_at = Time::max());
+
+  /// Those that have changed since the last call.
+  Strings changes();
+
+  void forget(const std::string& path) { stamps_.erase(path); }
+
+ private:
+  std::map<std::string, std::string> stamps_;
+};
+
+}  // namespace glyphcc::lsp

@@ -1,0 +1,140 @@
+#include "lsp/workspace.h"
+
+#include <algorithm>
+#include <set>
+
+#include "options/sources.h"
+#include "support/paths.h"
+
+namespace glyphcc::lsp {
+namespace {
+
+/// Nobody waits ten minutes for an editor, and a half-typed macro may run on for ever.
+constexpr double default_seconds = 60;
+
+class IncluderSearch {
+ public:
+  IncluderSearch(const Workspace& workspace, const std::string& header, const std::atomic<bool>* cancelled)
+      : workspace_(workspace), header_(header), cancelled_(cancelled) {}
+
+  bool among(Strings paths) {
+    std::ranges::sort(paths, {}, [&](const std::string& path) {
+      return std::pair<ptrdiff_t, const std::string&>(path.begin() - std::ranges::mismatch(path, header_).in1,
+                                                      path);
+    });
+    const auto first = std::ranges::find_if(paths, [&](const std::string& path) { return includes(path); });
+    if (first != paths.end()) found = *first;
+    return first != paths.end();
+  }
+
+  std::string found;
+
+ private:
+  bool includes(const std::string& path) {
+    if (source_kind(path) != SourceKind::kernel || (cancelled_ && *cancelled_) || !tried_.insert(path).second)
+      return false;
+    std::string ignored;
+    auto job = make_job(workspace_, path, ignored);
+    if (!job) return false;
+    const auto unit = load_unit({std::move(job->main), {}, std::move(job->buffers), std::move(job->flags)},
+                                /*keep_maps=*/false);
+    return unit && has_file(*unit, header_);
+  }
+
+  const Workspace& workspace_;
+  const std::string& header_;
+  const std::atomic<bool>* cancelled_;
+  std::set<std::string> tried_;
+};
+
+}  // namespace
+
+Result<Job> make_job(const Workspace& workspace, const std::string& path, std::string& problem) {
+  Job job{.check_only = true};
+  if (auto flags = workspace.project->flags_for(path)) {
+    job.flags = std::move(*flags);
+  } else {
+    problem = flags.error().message;
+    job.flags.backend = Backend::none;
+  }
+  if (job.flags.limits.seconds == Limits().seconds) job.flags.limits.seconds = default_seconds;
+  job.flags.no_cache = true;  // NVRTC's own cache would fill with half-typed code.
+  const std::string real = real_path(path);
+  for (const DocumentPtr& document : workspace.open) {
+    const bool is_main =
+        document->path == path || (job.main.name.empty() && real_path(document->path) == real);
+    (is_main ? job.main : job.buffers.emplace_back()) = {is_main ? path : document->path,
+                                                         document->text.bytes(), "UTF-8"};
+    if (is_main && document->language == "opencl") job.flags.language = "cl";
+  }
+  if (!job.main.name.empty()) return job;
+  auto bytes = read_file(path, job.flags.limits.file_size);
+  if (!bytes) return bytes.error();
+  job.main = {path, std::move(*bytes)};
+  return job;
+}
+
+bool has_file(const Unit& unit, const std::string& path) {
+  const std::string real = real_path(path);
+  return std::ranges::any_of(dependencies(unit),
+                             [&](const std::string& one) { return real_path(one) == real; });
+}
+
+std::string find_includer(const Workspace& workspace, const std::string& header,
+                          const std::atomic<bool>* cancelled) {
+  IncluderSearch search(workspace, header, cancelled);
+  Strings paths;
+  for (const DocumentPtr& document : workspace.open) paths.push_back(document->path);
+  if (search.among(paths)) return search.found;
+  if (const auto files = workspace.project->database_files(header); files && search.among(*files))
+    return search.found;
+
+  // Outside the editor's folders nothing is walked: the header may lie in a home folder, or in /tmp.
+  std::string folder = parent_path(header);
+  paths = list_folder(folder);
+  for (std::string& path : paths) path = join_path(folder, path);
+  if (search.among(paths)) return search.found;
+  const auto holds = [&](const std::string& root) { return is_within(folder, root); };
+  for (; folder.size() > 1 && std::ranges::any_of(workspace.roots, holds); folder = parent_path(folder)) {
+    if (const auto files = find_sources(folder, *workspace.project); files && search.among(*files)) break;
+  }
+  return search.found;
+}
+
+Strings paths_read(const Unit& unit, const Flags& flags) {
+  std::set<std::string> paths;
+  Strings folders = {""};
+  extend(folders, flags.include_dirs);
+  extend(folders, flags.system_dirs);
+  for (const File& file : unit.files) {
+    if (file.on_disk) paths.insert(file.name);
+    folders.front() = parent_path(file.name);
+    for (const Include& include : file.lexed.includes) {
+      if (include.name.empty() || include.target == Include::external) continue;
+      for (size_t index = include.angled ? 1 : 0; index < folders.size(); ++index) {
+        if (is_file(*paths.insert(join_path(folders[index], include.name)).first)) break;
+      }
+    }
+  }
+  Strings real;
+  for (const std::string& path : paths) real.push_back(real_path(path));
+  return real;
+}
+
+Strings settings_paths(const std::string& path, const std::string& build_dir) {
+  Strings paths;
+  const auto add_databases = [&](const std::string& folder) {
+    for (const char* name : {"compile_commands.json", "compile_flags.txt", "build/compile_commands.json"})
+      paths.push_back(join_path(folder, name));
+  };
+  for (std::string folder = path; folder.size() > 1;) {
+    folder = parent_path(folder);
+    paths.push_back(join_path(folder, settings_file_name));
+    if (build_dir.empty()) add_databases(folder);
+  }
+  if (!build_dir.empty()) add_databases(build_dir);
+  if (is_file(build_dir)) paths.push_back(build_dir);
+  return paths;
+}
+
+}  // namespace glyphcc::lsp
