@@ -37,6 +37,12 @@ Report::Report(const std::vector<Input>& inputs, const Strings& warnings) {
   unit_.names.finish();
   findings_ = take_findings(unit_);
   drop_repeats(findings_.certain);
+  for (std::vector<Diagnostic>* list : {&findings_.certain, &findings_.doubtful}) {
+    for (Diagnostic& finding : *list) {
+      if (finding.name == info(Check::invalid_encoding).name)
+        finding.notes.push_back({{}, "behind 'wrap', give 'charset' in .glyphcc.yaml, or -finput-charset"});
+    }
+  }
   apply_warning_flags(warnings, findings_.certain);
 }
 

@@ -1,12 +1,11 @@
 #include "wrap/two_steps.h"
 
 #include <algorithm>
-#include <set>
 
-#include "driver/native_log.h"
 #include "support/paths.h"
 #include "wrap/disguise.h"
 #include "wrap/preprocessed.h"
+#include "wrap/warnings.h"
 
 namespace glyphcc::wrap {
 namespace {
@@ -15,20 +14,6 @@ using Kind = HostArgument::Kind;
 
 std::string without_extension(const std::string& path) {
   return path.substr(0, path.size() - extension(path).size());
-}
-
-/// GCC takes a comment such as "falls through" for an attribute, and the second step sees no comments.
-bool may_excuse_fallthrough(const Unit& unit) {
-  return std::ranges::any_of(unit.files, [](const File& file) {
-    return std::ranges::any_of(std::initializer_list<std::string_view>{"thr", "Thr", "THR"}, [&](auto start) {
-      for (size_t at = file.text.find(start, 7); at != std::string::npos;
-           at = file.text.find(start, at + 1)) {
-        const std::string_view before = std::string_view(file.text).substr(at - 7, 7);
-        if (contains(before, "all") || contains(before, "ALL")) return true;
-      }
-      return false;
-    });
-  });
 }
 
 class TwoSteps {
@@ -246,13 +231,12 @@ class TwoSteps {
   }
 
   /// What the compiler says of the user's own spelling, where it still sees macros and comments.
-  Result<HostRun> second_opinion() const {
+  Result<HostRun> second_opinion(bool of_every_pass) const {
+    const Strings mode =
+        of_every_pass ? Strings{"-S", "-o", session_.folder + "/opinion.s"} : Strings{"-fsyntax-only"};
     HostRun opinion;
     for (const Item& source : sources_) {
-      if (source.preprocessed.empty()) continue;
-      // Clang's warnings come from its parser, while GCC's may come from any pass.
-      const auto finished = read(source, host_.is_clang ? Strings{"-fsyntax-only"}
-                                                        : Strings{"-S", "-o", source.scratch + "/opinion.s"});
+      const auto finished = read(source, mode);
       if (!finished) return finished.error();
       opinion.status = std::max(opinion.status, finished->ending.status);
       opinion.log += source.mirror.restore(finished->err);
@@ -260,46 +244,25 @@ class TwoSteps {
     return opinion;
   }
 
-  /// Compilers excuse much that comes out of a macro, and in the second step nothing does. So where
-  /// warnings are errors, or are Clang's, they count only if the user's own spelling draws them too.
+  /// The second step.
   Result<> compile() {
     Command command{second_command()};
     auto finished = glyphcc::run(command, {.capture_out = false, .share_input = true});
     if (!finished) return finished.error();
-    const std::string plain = without_colour(finished->err);
-    const bool doubted = contains(plain, "[-Werror") || (host_.is_clang && contains(plain, "[-W"));
-    const auto opinion = doubted ? second_opinion() : HostRun{1};
-    if (!opinion) return opinion.error();
-    if (opinion->status == 0) {
-      if (finished->ending.status != 0) {
+    if (has_doubtful_warning(finished->err, host_.is_clang)) {
+      const bool failed = finished->ending.status != 0;
+      const auto opinion = second_opinion(failed);
+      if (!opinion) return opinion.error();
+      if (failed && opinion->status == 0) {
         command.arguments.emplace_back("-w");
         finished = glyphcc::run(command, {.capture_out = false});
         if (!finished) return finished.error();
       }
-      finished->err = confirmed(finished->err, opinion->log);
+      finished->err = confirmed(finished->err, opinion->log, host_.is_clang);
     }
     result_.status = finished->ending.status;
     result_.log += finished->err;
     return {};
-  }
-
-  /// `log` without the warnings about a rewritten source that `opinion` has nowhere on the same line.
-  static std::string confirmed(const std::string& log, const std::string& opinion) {
-    std::set<std::tuple<std::string, uint32_t, std::string>> raised;
-    for (const LogEntry& entry : parse_log(without_colour(opinion))) {
-      raised.emplace(entry.file, entry.line, entry.code);
-      for (const LogMessage& note : entry.notes) raised.emplace(note.file, note.line, entry.code);
-    }
-    std::string kept;
-    bool keeping = true;
-    for (const std::string_view line : split(log, '\n')) {
-      for (const LogEntry& entry : parse_log(without_colour(line))) {
-        if (entry.severity != Severity::note)
-          keeping = entry.code.empty() || raised.contains({entry.file, entry.line, entry.code});
-      }
-      if (keeping) kept += concat(line, '\n');
-    }
-    return kept;
   }
 
   const HostCall& call_;

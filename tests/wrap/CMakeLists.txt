@@ -1,0 +1,14 @@
+find_program(GLYPHCC_TEST_CLANG NAMES clang++-22 clang++ REQUIRED)
+target_compile_definitions(wrap_tests PRIVATE GLYPHCC_TEST_CLANG="${GLYPHCC_TEST_CLANG}")
+
+# The physics example is a project of its own. Its run on a GPU is skipped where there is none.
+set(sph "${CMAKE_CURRENT_BINARY_DIR}/sph")
+add_test(NAME sph_builds
+         COMMAND "${CMAKE_CTEST_COMMAND}" --build-and-test "${PROJECT_SOURCE_DIR}/examples/sph" "${sph}"
+                 --build-generator "${CMAKE_GENERATOR}"
+                 --build-options "-DGLYPHCC_EXECUTABLE=$<TARGET_FILE:glyphcc>" -DCMAKE_CXX_COMPILER=g++
+                                 "-DCMAKE_CUDA_COMPILER=${GLYPHCC_TEST_NVCC}" -DCMAKE_CXX_COMPILER_LAUNCHER=)
+add_test(NAME sph_on_cpu COMMAND "${sph}/sph" --cpu)
+add_test(NAME sph_on_gpu COMMAND "${sph}/sph")
+set_tests_properties(sph_builds PROPERTIES LABELS wrap FIXTURES_SETUP sph)
+set_tests_properties(sph_on_cpu sph_on_gpu PROPERTIES LABELS wrap FIXTURES_REQUIRED sph SKIP_RETURN_CODE 77)

@@ -1,0 +1,254 @@
+// `wrap` in front of GCC and Clang.
+#include <filesystem>
+
+#include "wrap/wrapping.h"
+
+namespace glyphcc::test {
+namespace {
+
+constexpr std::string_view declares_printf = "extern \"C\" int printf(const char*, ...);\n";
+
+class Host : public testing::TestWithParam<const char*> {
+ protected:
+  Finished compile(Strings arguments) {
+    arguments.insert(arguments.begin(), GetParam());
+    return wrap(folder, arguments);
+  }
+
+  /// What the program prints, which must build in silence.
+  std::string output_of(Strings arguments) {
+    extend(arguments, {"-o", "app"});
+    EXPECT_THAT(compile(arguments), succeeds());
+    return folder.run({"./app"}).out;
+  }
+
+  void write_main(const std::string& name, std::string_view before, std::string_view body) {
+    folder.write(name, concat(before, declares_printf, "int main() { ", body, " }\n"));
+  }
+
+  Folder folder;
+};
+
+INSTANTIATE_TEST_SUITE_P(Compilers, Host, testing::Values("g++", GLYPHCC_TEST_CLANG),
+                         [](const auto& info) { return info.index == 0 ? "gcc" : "clang"; });
+
+TEST_P(Host, KeepsWhatAProgramPrints) {
+  write_main("src dir/α.cpp", "#define SHOW(v) printf(#v \"=%d \", v)\n#define D(x) ∂##x\n",
+             R"(int θ = 1, ∂x = 2, x² = 3; SHOW(θ); SHOW(∂x); SHOW(x²); SHOW(D(x));
+                printf("%s %s %d", __FILE__, R"x(é
+∇)x", (int)sizeof(u"θ"));)");
+  EXPECT_EQ(output_of({"-pedantic", "-Wall", "-Werror", "src dir/α.cpp"}),
+            "θ=1 ∂x=2 x²=3 D(x)=2 src dir/α.cpp é\n∇ 4");
+}
+
+TEST_P(Host, MakesTheObjectOfTheMangledTwin) {
+  folder.write("a.cpp", "namespace { int ∇f(int θ) { return θ; } }\nint Σ() { return ∇f(1); }\n");
+  ASSERT_THAT(compile({"-c", "a.cpp"}), succeeds());
+  folder.write(
+      "a.cpp",
+      "namespace { int _u2207f(int _u03B8) { return _u03B8; } }\nint _u03A3() { return _u2207f(1); }\n");
+  ASSERT_THAT(folder.run({GetParam(), "-c", "a.cpp", "-o", "twin.o"}), succeeds());
+  EXPECT_EQ(folder.read("a.o"), folder.read("twin.o"));
+}
+
+TEST_P(Host, LeavesNoScratchPathOrFileBehind) {
+  folder.write("tmp dir é/keep", "");
+  folder.environment.push_back("TMPDIR=" + folder.path("tmp dir é"));
+  folder.write("inc/f.h", "inline const char* ∂f() { return __FILE__; }\n");
+  folder.write("a.cpp", "#include <f.h>\nconst char* g() { return ∂f(); }\n");
+  const Strings command = {"-g", "-isystem", folder.path("inc"), "-MD", "-c", folder.path("a.cpp")};
+  ASSERT_THAT(compile(command), succeeds());
+  const std::string object = folder.read("a.o");
+  for (const std::string& made : {object, folder.read("a.d")})
+    EXPECT_THAT(made,
+                AllOf(HasSubstr(folder.path("inc/f.h")), Not(HasSubstr("tmp dir")), Not(HasSubstr("/proc"))));
+  EXPECT_THAT(list_folder(folder.path("tmp dir é")), ElementsAre("keep"));
+  ASSERT_THAT(compile(command), succeeds());
+  EXPECT_EQ(folder.read("a.o"), object);
+}
+
+TEST_P(Host, WritesTheDependenciesThatTheCompilerWould) {
+  folder.write("a.cpp", "#include \"a b.h\"\n");
+  folder.write("o/keep", "");
+  for (const Strings& options : {Strings{"-MMD", "-c", "-o", "o/x.o"},
+                                 {"-MMD", "-MP", "-MFo/x.d", "-MT", "t", "-c"},
+                                 {"-MM", "-MF", "o/x.d"},
+                                 {"-MM", "-o", "o/x.d"},
+                                 {"-Wp,-MMD,o/x.d", "-S"}}) {
+    Strings words = {GetParam(), "a.cpp"};
+    extend(words, options);
+    folder.write("a b.h", "int x;\n");
+    ASSERT_THAT(folder.run(words), succeeds());
+    const std::string expected = folder.read("o/x.d");
+    folder.write("o/x.d", "");
+    folder.write("a b.h", "int ∂x;\n");
+    ASSERT_THAT(wrap(folder, words), succeeds());
+    EXPECT_EQ(folder.read("o/x.d"), expected) << join(options, " ");
+  }
+}
+
+TEST_P(Host, ReadsFilesAsTheyWereSaved) {
+  folder.write(".glyphcc.yaml", "files:\n  - match: old.h\n    charset: cp932\n");
+  folder.write("old.h", encode("// 表\nconstexpr int 密度 = 1;\n", "cp932"));
+  folder.write("wide.h", encode("\uFEFFconstexpr int θ = 2;\r\n", "utf-16le"));
+  folder.write("mac.h", "// note\rconstexpr int\u00A0e\u0301 = 3; // glyphcc-ignore(odd-space, non-nfc)\r");
+  write_main("a.cpp", "\uFEFF#include \"old.h\"\r\n#include \"wide.h\"\r\n#include \"mac.h\"\r\n",
+             R"(printf("%d%d%d", 密度, \u03b8, é);)");
+  EXPECT_EQ(output_of({"a.cpp"}), "123");
+}
+
+TEST_P(Host, FindsHeadersByEveryRoute) {
+  const auto header = [&](const std::string& path, char name) {
+    folder.write(path, concat("#pragma once\nconstexpr int ∂", name, " = 1;\n"));
+  };
+  header("real/deep/a.h", 'a');
+  header("real/b.h", 'b');
+  header("far/c.h", 'c');
+  header("far/d.h", 'd');
+  header("env/e.h", 'e');
+  header("forced.h", 'f');
+  std::filesystem::create_directory_symlink(folder.path("real/deep"), folder.path("link"));
+  folder.environment.push_back("CPATH=" + folder.path("env"));
+  write_main("src/a.cpp",
+             concat("#include <a.h>\n#include <../b.h>\n#include \"../real/deep/a.h\"\n#include \"",
+                    folder.path("far/c.h"), "\"\n#include NAME\n#include <e.h>\n"),
+             R"(printf("%d %s", ∂a + ∂b + ∂c + ∂d + ∂e + ∂f + ∇g, __FILE__);)");
+  EXPECT_EQ(output_of({"-Ilink", "-DNAME=\"../far/d.h\"", "-D∇g=∂a", "-include", "forced.h",
+                       "-ffile-prefix-map=" + folder.path() + "=/top", folder.path("src/a.cpp")}),
+            "7 /top/src/a.cpp");
+}
+
+TEST_P(Host, TakesSeveralInputsAndResponseFiles) {
+  folder.write("one/f.cpp", "int ∇f() { return ONE; }\n");
+  folder.write("two/f.cpp", "int plain() { return ONE; }\n");
+  folder.write("g.txt", "int γ() { return 4; }\n");
+  write_main("main.cpp", "int ∇f(), plain(), γ();\n", R"(printf("%d", ∇f() + plain() + γ());)");
+  folder.write("words", "-DONE=1 one/f.cpp two/f.cpp -x c++ g.txt -x none\n");
+  EXPECT_EQ(output_of({"@words", "main.cpp", "-lm"}), "6");
+}
+
+TEST_P(Host, PreprocessesAndReadsStandardInput) {
+  folder.write("a.cpp", "#define S(x) #x\nconst char* ∇θ = S(∇θ);\n");
+  EXPECT_THAT(compile({"-E", "a.cpp"}).out,
+              AllOf(HasSubstr("_u2207_u03B8 = \"∇θ\";"), HasSubstr("# 1 \"a.cpp\"")));
+  const Finished piped = folder.run(
+      {"sh", "-c", R"(cat a.cpp | "$0" wrap "$1" -x c++ -S -o - -)", GLYPHCC_TEST_PROGRAM, GetParam()});
+  EXPECT_THAT(piped, succeeds());
+  EXPECT_THAT(piped.out, HasSubstr("_u2207_u03B8:"));
+}
+
+TEST_P(Host, CompilesC) {
+  folder.write("a.c", "int θ(void) { int class = 1; return class; }\n");
+  EXPECT_THAT(compile({"-x", "c", "-S", "a.c"}), succeeds());
+  EXPECT_THAT(folder.read("a.s"), HasSubstr("\n_u03B8:"));
+}
+
+TEST_P(Host, KeepsAWerrorBuildWorking) {
+  folder.write("a.cpp", R"(#define SAME(a, b) ((a) == (b))
+#define SET(a, b) a = b
+#define LIMIT 3
+int f(int θ) {
+  if (SAME(θ, 1)) SET(θ, θ);
+  if (SAME(θ, θ) && LIMIT) ++θ;
+  switch (θ) {
+    case 1: ++θ;  // falls through
+    default: return θ;
+  }
+}
+)");
+  const Strings words = {GetParam(), "-Wall", "-Wextra", "-pedantic", "-Werror", "-c", "a.cpp"};
+  ASSERT_THAT(folder.run(words), succeeds());
+  EXPECT_THAT(wrap(folder, words), succeeds());
+  EXPECT_THAT(compile({"-Wall", "-Wextra", "-c", "a.cpp"}), succeeds());
+}
+
+TEST_P(Host, KeepsRealWarnings) {
+  folder.write("a.cpp", "void f() {\n\tint   θ = 1,   ⟦∂x = θ;\n}\n");
+  const Finished warned = compile({"-Wall", "-c", "a.cpp"});
+  EXPECT_THAT(warned, exits(0));
+  EXPECT_THAT(headings(warned, "warning"), ElementsAre(at_mark("'∂x'")));
+  const Finished failed = compile({"-Wall", "-Werror", "-c", "a.cpp"});
+  EXPECT_THAT(failed, exits(1));
+  EXPECT_THAT(headings(failed), ElementsAre(at_mark("'∂x'")));
+}
+
+TEST_P(Host, ExcusesNoRealWarningOfAnotherInput) {
+  folder.write("a.cpp",
+               "#define SAME(a, b) ((a) == (b))\nint f(int θ) { if (SAME(θ, θ)) return 1; return 0; }\n");
+  folder.write("plain.cpp", "void g() { int ⟦unused; }\n");
+  const Finished finished = compile({"-Wall", "-Werror", "-c", "a.cpp", "plain.cpp"});
+  EXPECT_THAT(finished, exits(1));
+  EXPECT_THAT(headings(finished), ElementsAre(at_mark("'unused'")));
+}
+
+TEST_P(Host, LocatesErrors) {
+  folder.write("h.h",
+               "#include <stddef.h>\n#define TWO 1 + 1\n"
+               "inline int f(int 密度, int* p) { return /* é */ TWO +  密度 + (p == NULL) + ⟦速度; }\n");
+  folder.write("a.cpp", "\n#include \"h.h\"\n");
+  const Finished finished = compile({"-fdiagnostics-color=never", "-c", "a.cpp"});
+  EXPECT_THAT(finished, exits(1, HasSubstr("In file included from a.cpp:2:")));
+  EXPECT_THAT(headings(finished), ElementsAre(at_mark("'速度'")));
+  EXPECT_FALSE(folder.has("a.o"));
+}
+
+TEST_P(Host, ReportsALookalikeOnlyWhereItIsLive) {
+  folder.write("h.h",
+               "#ifndef H\n#define H\n#ifdef A\n#define DIFF(a, b) a ⟦− b\n#else\n#define DIFF(a, b) 0\n"
+               "#endif\n#ifdef B\n#if 2⟦−1\n#endif\n#endif\n#endif\n");
+  folder.write("a.cpp", "#include \"h.h\"\nint x = DIFF(2, 1);\n");
+  EXPECT_THAT(compile({"-c", "a.cpp"}), succeeds());
+  EXPECT_THAT(headings(compile({"-DA", "-c", "a.cpp"})), ElementsAre(at_mark("MINUS SIGN", 1)));
+  EXPECT_THAT(headings(compile({"-DB", "-c", "a.cpp"})), ElementsAre(at_mark("MINUS SIGN")));
+}
+
+TEST_P(Host, RefusesACommentThatMayHideALine) {
+  folder.write("a.cpp", "#ifdef A\nint x = 1  // ⟦\x95\\\n + 1\n;\n#endif\n");
+  EXPECT_THAT(compile({"-c", "a.cpp"}), succeeds());
+  EXPECT_THAT(headings(compile({"-DA", "-c", "a.cpp"})), ElementsAre(at_mark("--input-charset")));
+  EXPECT_THAT(compile({"-DA", "-c", "a.cpp"}), exits(1, HasSubstr(".glyphcc.yaml")));
+  EXPECT_THAT(compile({"-DA", "-finput-charset=cp932", "-c", "a.cpp"}), succeeds());
+}
+
+TEST_P(Host, RefusesACollision) {
+  folder.write("a.cpp", "int θ;\n#ifdef A\nint f(int ⟦_u03B8) { return θ; }\n#endif\n");
+  EXPECT_THAT(compile({"-c", "a.cpp"}), succeeds());
+  EXPECT_THAT(compile({"-DA", "-c", "a.cpp"}),
+              exits(1, AllOf(HasSubstr(marks().back()), HasSubstr("collision"))));
+}
+
+TEST_P(Host, RestoresNamesInLinkErrors) {
+  folder.write("a.cpp", "int ∇f(int);\nint main() { return ∇f(1); }\n");
+  ASSERT_THAT(compile({"-c", "a.cpp"}), succeeds());
+  EXPECT_THAT(compile({"a.o"}), exits(1, HasSubstr("∇f(int)")));
+  EXPECT_THAT(compile({"a.cpp"}), exits(1, HasSubstr("∇f(int)")));
+}
+
+TEST(Wrap, PassesAPlainCommandStraightThrough) {
+  const Folder folder;
+  folder.write("a.cpp", "// θ\nconst char* s = \"é\";\n");
+  const Finished finished =
+      wrap(folder, {"sh", "-c", R"(printf '%s|' "$@"; exit 42)", "sh", "a.cpp", "$x 'y'"});
+  EXPECT_THAT(finished, exits(42, ""));
+  EXPECT_EQ(finished.out, "a.cpp|$x 'y'|");
+}
+
+TEST(Wrap, LeavesTheExecutionCharsetToGcc) {
+  const Folder folder;
+  folder.write("a.cpp", "constexpr int θ = sizeof \"é\";\nstatic_assert(θ == 2);\n");
+  EXPECT_THAT(wrap(folder, {"g++", "-fexec-charset=latin1", "-c", "a.cpp"}), succeeds());
+}
+
+TEST(Wrap, NamesWhatIsWrongWithACommand) {
+  const Folder folder;
+  folder.write("a.cpp", "int θ;\n");
+  folder.write("k.cu", "int θ;\n");
+  EXPECT_THAT(wrap(folder, {}), exits(2, HasSubstr("needs a compiler")));
+  EXPECT_THAT(wrap(folder, {"no-such-g++", "a.cpp"}), exits(2, HasSubstr("cannot run 'no-such-g++'")));
+  EXPECT_THAT(wrap(folder, {"g++", "-c", "gone.cpp"}), exits(1, HasSubstr("gone.cpp")));
+  EXPECT_THAT(wrap(folder, {"sccache", "g++", "a.cpp"}), exits(2, HasSubstr("or ccache")));
+  EXPECT_THAT(wrap(folder, {GLYPHCC_TEST_CLANG, "-c", "k.cu"}), exits(2, HasSubstr("only for nvcc")));
+}
+
+}  // namespace
+}  // namespace glyphcc::test

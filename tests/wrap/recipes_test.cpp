@@ -1,0 +1,197 @@
+// The recipes of docs/builds.md, read from that page, and the rest of the CMake module.
+#include <filesystem>
+#include <thread>
+
+#include "wrap/wrapping.h"
+
+namespace glyphcc::test {
+namespace {
+
+constexpr const char* module_path = "-DCMAKE_MODULE_PATH=" GLYPHCC_TEST_SOURCE_DIR "/cmake";
+
+void write_program(const Folder& folder, const std::string& prefix = {}) {
+  folder.write(prefix + "field.h", "constexpr int Ν = 3;\nint Σ();\n");
+  folder.write(prefix + "field.cu",
+               "#include \"field.h\"\n__global__ void ∇step() {}\nint Σ() { return Ν; }\n");
+  folder.write(prefix + "main.cpp", "#include \"field.h\"\nint main() { return Σ() + Ν; }\n");
+}
+
+/// Writes a file with a time that is later than any output's, however coarse the clock.
+void edit(const Folder& folder, const std::string& name, std::string_view text) {
+  folder.write(name, text);
+  std::filesystem::last_write_time(folder.path(name), std::filesystem::file_time_type::clock::now());
+}
+
+/// A project whose `find_package(glyphcc)` finds the module and the program under test.
+void write_project(const Folder& folder, std::string_view languages, std::string_view rest) {
+  folder.write("package/glyphcc-config.cmake",
+               "add_executable(glyphcc::glyphcc-cli IMPORTED)\n"
+               "set_property(TARGET glyphcc::glyphcc-cli PROPERTY IMPORTED_LOCATION \"" GLYPHCC_TEST_PROGRAM
+               "\")\ninclude(Glyphcc)\n");
+  folder.write("CMakeLists.txt", concat("cmake_minimum_required(VERSION 3.24)\nproject(app ", languages,
+                                        ")\nfind_package(glyphcc REQUIRED)\n", rest));
+}
+
+Finished configure(const Folder& folder, const Strings& options = {}) {
+  Strings words = {"cmake", "-GNinja", "-Bb", module_path, "-Dglyphcc_DIR=" + folder.path("package")};
+  extend(words, options);
+  return folder.run(words);
+}
+
+TEST(Recipes, CMakeWrapsATargetWithPrecompiledHeadersAndCcache) {
+  for (const std::string compiler : {"g++", GLYPHCC_TEST_CLANG}) {
+    Folder folder;
+    folder.environment.push_back("CCACHE_DIR=" + folder.path("cache"));
+    write_project(folder, "CXX",
+                  replace_all(recipe("CMake", "cmake"), " field.cu", "") +
+                      "glyphcc_wrap(app)\ntarget_precompile_headers(app PRIVATE field.h)\n");
+    folder.write("field.h", "#define TWO 2\nconstexpr int ∂n = 3;\n");
+    folder.write("main.cpp", "int main() { return ∂n * TWO; }\n");
+    ASSERT_THAT(
+        configure(folder, {"-DCMAKE_CXX_COMPILER=" + compiler, "-DCMAKE_CXX_COMPILER_LAUNCHER=ccache"}),
+        succeeds());
+    ASSERT_THAT(folder.run({"ninja", "-Cb"}), succeeds());
+    EXPECT_THAT(folder.run({"b/app"}), exits(6));
+    EXPECT_THAT(folder.run({"ninja", "-Cb"}).out, HasSubstr("no work to do"));
+    edit(folder, "field.h", "#define TWO 2\nconstexpr int ∂n = 4;\n");
+    ASSERT_THAT(folder.run({"ninja", "-Cb"}), succeeds());
+    EXPECT_THAT(folder.run({"b/app"}), exits(8));
+  }
+}
+
+TEST(Recipes, CMakeEmbedsKernelsAndRegistersTests) {
+  const Folder folder;
+  write_project(
+      folder, "C",
+      concat("add_executable(app main.c)\n", recipe("Embedded kernels", "cmake"), recipe("Tests", "cmake")));
+  folder.write("include/γ.h", "constexpr float γ = 1;\n");
+  folder.write("step.cu", "#include <γ.h>\nextern \"C\" __global__ void ∇step(float* x) { *x = γ; }\n");
+  folder.write(
+      "main.c",
+      "#include <stdio.h>\n#include \"step.cu.h\"\nint main(void) { puts(step_symbol(\"∇step\")); }\n");
+  folder.write("tests/errors.cu", kernel("*x = τ;  // expected-error {{undefined}}"));
+  ASSERT_THAT(configure(folder), succeeds());
+  ASSERT_THAT(folder.run({"ninja", "-Cb"}), succeeds());
+  EXPECT_EQ(folder.run({"b/app"}).out, "_u2207step\n");
+  EXPECT_THAT(folder.run({"ninja", "-Cb"}).out, HasSubstr("no work to do"));
+  edit(folder, "include/γ.h", "constexpr float γ = 2;\n");
+  EXPECT_THAT(folder.run({"ninja", "-Cb"}).out, AllOf(HasSubstr("Compiling kernels"), HasSubstr("main.c")));
+
+  EXPECT_THAT(folder.run({"ctest", "--test-dir", "b", "-L", "glyphcc", "--no-tests=error"}), succeeds());
+  folder.write("tests/errors.cu", kernel("*x = τ;"));
+  EXPECT_THAT(folder.run({"ctest", "--test-dir", "b"}).out, HasSubstr("tests/errors.cu (Failed)"));
+}
+
+TEST(Recipes, Make) {
+  Folder folder;
+  install(folder);
+  write_program(folder);
+  folder.write("Makefile", recipe("Make", "make"));
+  const Strings make = {"make", concat("LDFLAGS=", cuda_libraries)};
+  ASSERT_THAT(folder.run(make), succeeds());
+  EXPECT_THAT(folder.run({"./app"}), exits(6));
+  EXPECT_THAT(folder.run({"make", "--question"}), succeeds());
+  edit(folder, "field.h", "constexpr int Ν = 4;\nint Σ();\n");
+  EXPECT_THAT(folder.run({"make", "--dry-run"}).out, AllOf(HasSubstr("field.cu"), HasSubstr("main.cpp")));
+}
+
+TEST(Recipes, PreCommit) {
+  Folder folder;
+  install(folder);
+  extend(folder.environment, {"PRE_COMMIT_HOME=" + folder.path("home"), "GIT_CONFIG_GLOBAL=/dev/null"});
+  folder.write("hooks/.pre-commit-hooks.yaml", *read_file(GLYPHCC_TEST_SOURCE_DIR "/.pre-commit-hooks.yaml"));
+  const std::string config = replace_all(recipe("pre-commit", "yaml"), "REPOSITORY", folder.path("hooks"));
+  folder.write("work/.pre-commit-config.yaml", config);
+  folder.write("work/k.cu", kernel("*x = 1 ⟦− 2;"));
+  folder.write("work/notes.txt", "1 − 2\n");
+  for (const char* repository : {"hooks", "work"}) {
+    for (Strings words :
+         {Strings{"init", "-q"}, {"add", "."}, {"commit", "-qm", "Start"}, {"tag", "v1.0.0"}}) {
+      words.insert(words.begin(),
+                   {"git", "-C", repository, "-c", "user.name=test", "-c", "user.email=test@invalid"});
+      ASSERT_THAT(folder.run(words), exits(0));
+    }
+  }
+  const Strings hook = {"env", "-C", "work", "pre-commit", "run", "--all-files"};
+  const Finished failed = folder.run(hook);
+  EXPECT_THAT(failed, exits(1));
+  EXPECT_THAT(failed.out, HasSubstr(marks().back() + ": error: U+2212"));
+  folder.write("work/k.cu", kernel("float θ = 1; *x = θ - 2;"));
+  EXPECT_THAT(folder.run(hook), exits(0));
+}
+
+class Ccache : public testing::Test {
+ protected:
+  Ccache() { install(folder); }
+
+  /// Runs `script` in a checkout, which has a local cache of its own.
+  Finished in(const std::string& checkout, const std::string& script) const {
+    return folder.run(
+        {"env", "-C", checkout, "CCACHE_DIR=" + folder.path(checkout + ".cache"), "sh", "-ec", script});
+  }
+
+  Folder folder;
+};
+
+TEST_F(Ccache, SharesResultsThroughRedis) {
+  // A socket in the test's own folder cannot be another server's, as a port might.
+  const std::string socket = folder.path("redis");
+  const auto server =
+      Child::spawn({{"redis-server", "--port", "0", "--unixsocket", socket, "--save", ""}, {}, folder.path()},
+                   {-1, -1, -1});
+  ASSERT_TRUE(server);
+  for (const Deadline deadline = Deadline::after(60); !std::filesystem::exists(socket) && !deadline.passed();)
+    std::this_thread::sleep_for(std::chrono::milliseconds(10));
+  const std::string build =
+      replace_all(recipe("ccache", "sh"), "redis://cache.example.org", "redis+unix:" + socket);
+  ASSERT_THAT(build, Not(HasSubstr("redis://")));
+  const auto statistics_after_build = [&](const std::string& checkout) {
+    const Finished finished = in(checkout, "ccache --zero-stats\n" + build + "ccache --print-stats");
+    EXPECT_THAT(finished, succeeds());
+    return finished.out;
+  };
+  write_program(folder, "first/");
+  write_program(folder, "second/");
+  EXPECT_THAT(statistics_after_build("first"), HasSubstr("\ncache_miss\t2\n"));
+  EXPECT_THAT(statistics_after_build("second"),
+              AllOf(HasSubstr("\ncache_miss\t0\n"), HasSubstr("\nremote_storage_hit\t2\n")));
+  EXPECT_EQ(folder.read("second/field.o"), folder.read("first/field.o"));
+  folder.write("second/field.h", "constexpr int Ν = 4;\nint Σ();\n");
+  EXPECT_THAT(statistics_after_build("second"), HasSubstr("\ncache_miss\t2\n"));
+}
+
+TEST_F(Ccache, NeverMixesWrappedAndUnwrappedResults) {
+  folder.write("a/a.cpp", "int θ;\n");
+  for (const char* mode : {"CCACHE_DIRECT=1", "CCACHE_NODIRECT=1", "CCACHE_DEPEND=1"}) {
+    ASSERT_THAT(in("a", concat("export ", mode, " CCACHE_SLOPPINESS=include_file_mtime,include_file_ctime\n",
+                               "ccache g++ -MD -c a.cpp -o x.o; cp x.o bare.o\n",
+                               "glyphcc wrap ccache g++ -MD -c a.cpp -o x.o; cp x.o wrapped.o\n",
+                               "ccache g++ -MD -c a.cpp -o x.o")),
+                succeeds());
+    EXPECT_THAT(folder.read("a/wrapped.o"), HasSubstr("_u03B8")) << mode;
+    EXPECT_EQ(folder.read("a/x.o"), folder.read("a/bare.o")) << mode;
+  }
+}
+
+TEST_F(Ccache, MissesWhenTheCharsetChanges) {
+  folder.write("a/a.cpp", "const char* s = \"\xE9\";\n");
+  for (const auto& [charset, text] : {std::pair("latin1", "é"), {"greek", "ι"}}) {
+    folder.write("a/.glyphcc.yaml", concat("charset: ", charset, '\n'));
+    ASSERT_THAT(
+        in("a", "CCACHE_SLOPPINESS=include_file_mtime,include_file_ctime glyphcc wrap ccache g++ -c a.cpp"),
+        succeeds());
+    EXPECT_THAT(folder.read("a/a.o"), HasSubstr(text));
+  }
+}
+
+TEST_F(Ccache, WorksInTheOtherOrderToo) {
+  for (const std::string name : {"∂x", "∂y"}) {
+    folder.write("a/h.h", "int " + name + ";\n");
+    folder.write("a/a.cpp", "#include \"h.h\"\n");
+    ASSERT_THAT(in("a", "ccache glyphcc wrap nvcc -c a.cpp"), succeeds());
+    EXPECT_THAT(folder.read("a/a.o"), HasSubstr(concat("_u2202", name.back())));
+  }
+}
+
+}  // namespace
+}  // namespace glyphcc::test
