@@ -93,7 +93,7 @@ UnitRequest NvrtcCall::unit_request(const Search& search) const {
 }
 
 Result<Prepared> NvrtcCall::prepare(const Search& search, Executor& executor) const {
-  Prepared prepared{Backend::nvrtc, toolkit_, unit_request(search)};
+  Prepared prepared{.backend = Backend::nvrtc, .toolkit = toolkit_, .request = unit_request(search)};
   const Environment& environment = prepared.request.environment;
   auto unit = load_unit(prepared.request);
   if (unit && needs_preprocessor(*unit, environment)) unit = executor.preprocess(prepared.request);
