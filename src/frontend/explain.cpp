@@ -54,6 +54,9 @@ std::string built_ins(bool opencl) {
   each(scalars,
        "struct @2 { float x, y; }; struct @3 { float x, y, z; }; struct @4 { float x, y, z, w; };"
        "@2 make_@2(...); @3 make_@3(...); @4 make_@4(...);");
+  each("cudaError_t cudaStream_t cudaEvent_t cudaMemcpyKind cudaTextureObject_t", "typedef int @;");
+  each("cudaSuccess cudaMemcpyHostToDevice cudaMemcpyDeviceToHost cudaMemcpyDeviceToDevice",
+       "const int @ = 0;");
   text += "struct dim3 { unsigned x, y, z; dim3(...); };\n";
   each("threadIdx blockIdx blockDim gridDim", "extern const uint3 @;");
   each(
@@ -120,7 +123,7 @@ class Speller : public clang::ExternalSemaSource, private clang::VisibleDeclCons
   }
 
   void consider(std::string_view name) {
-    if (name == typo_ || name == best_) return;
+    if (name == typo_ || name == best_ || (name.starts_with("__") && !typo_.starts_with('_'))) return;
     const bool same_shape = !(is_ascii(name) && is_ascii(typo_)) && skeleton(name) == skeleton(typo_);
     const size_t distance = same_shape ? 0 : name_distance(typo_, name, best_distance_);
     if (distance > best_distance_) return;

@@ -53,6 +53,7 @@ class TokenRewriter {
   std::string name(std::span<const Character> letters, bool& plain);
   bool odd_character(const Character& character);
   bool curly_quotes(const Character& opening);
+  bool pasted_comment(const Character& first);
   void unclosed_quote(SourceRange range);
   void undecodable_at(SourceOffset offset);
   void check_bidi(SourceRange range);

@@ -104,7 +104,7 @@ bool TokenRewriter::rewrite_word(SourceRange range, bool is_number, bool cacheab
       ++end;
     }
     if (end == i) {
-      if (curly_quotes(all[i])) return true;
+      if (curly_quotes(all[i]) || pasted_comment(all[i])) return true;
       blank = !odd_character(all[i++]) && blank;
       continue;
     }
@@ -224,6 +224,25 @@ bool TokenRewriter::odd_character(const Character& character) {
   }
   poison(range);
   result_.for_clang.push_back({range, "@"});
+  return true;
+}
+
+// Some PDF manuals set each `/` as U+2215, so that a pasted comment is not one.
+bool TokenRewriter::pasted_comment(const Character& first) {
+  constexpr std::string_view slashes = "\u2215\u2215";
+  if (text_.compare(first.range.begin, slashes.size(), slashes) != 0) return false;
+  const SourceRange opening{first.range.begin, static_cast<SourceOffset>(first.range.begin + slashes.size())};
+  report({Check::lookalike_character,
+          opening,
+          concat(describe(first.value), " does not open a comment", did_you_mean("//")),
+          {},
+          {{opening, "//"}},
+          true});
+  const SourceRange line{opening.begin,
+                         static_cast<SourceOffset>(std::min(text_.find('\n', opening.end), text_.size()))};
+  poison(line);
+  result_.for_clang.push_back({line, "@"});
+  lexer_.seek(line.end);
   return true;
 }
 

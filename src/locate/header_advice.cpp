@@ -55,6 +55,7 @@ std::string_view header_of(std::string_view name) {
                ? ""
                : "math.h";
   }
+  if (is_listed("EXIT_SUCCESS EXIT_FAILURE RAND_MAX", name)) return "stdlib.h";
   if (name.starts_with("FLT_") || name.starts_with("DBL_")) return "float.h";
   const std::string_view stem = name.substr(0, name.find_first_of("_8136"));
   if (name == "CHAR_BIT" || (is_limit && name[stem.size()] == '_' &&

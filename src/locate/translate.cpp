@@ -30,7 +30,11 @@ class Translator {
 
     bool touches_user = result.found || entry.file.empty() || find_stand_in(entry.file);
     for (const LogMessage& note : entry.notes) {
-      const auto found = find(note);
+      auto found = find(note);
+      if (found && !found->has_column &&
+          !contains(note.text, "\"")) {  // "declared here" is about the error's own name.
+        found = find({entry.text.substr(0, entry.text.rfind('"') + 1), note.file, note.line});
+      }
       touches_user = touches_user || found;
       diagnostic.notes.push_back({place(note, found), message(note, found)});
     }
@@ -199,49 +203,6 @@ class Translator {
   std::optional<std::map<Position, std::string>> literals_;  ///< By their place in the output.
 };
 
-/// The explanation of the same fault. Within a macro, the compiler's message must name its token.
-const Explanation* match(const std::vector<const Explanation*>& candidates, const Located& error,
-                         const Locator& locator) {
-  const auto names = quoted_names(error.diagnostic.message);
-  const Lines& lines = locator.lines(error.found->position.file);
-  const Explanation* only = nullptr;
-  int count = 0;
-  for (const Explanation* candidate : candidates) {
-    const Position shown{candidate->file, candidate->range.begin};
-    const bool same_place =
-        error.found->has_column
-            ? candidate->reported == error.found->position || shown == error.found->position
-            : lines.line_of(candidate->reported.offset) == lines.line_of(error.found->position.offset);
-    if (!same_place) continue;
-    if (std::ranges::count(names, candidate->token) != 0) return candidate;
-    if (!only || only->range != candidate->range) ++count;
-    only = candidate;
-  }
-  // A name that only Clang misses, for want of the toolkit's headers, is not this fault.
-  return count == 1 && error.found->has_column && !only->unknown_name ? only : nullptr;
-}
-
-void apply(const Explanation& explanation, const Locator& locator, Diagnostic& diagnostic) {
-  diagnostic.place = locator.place(explanation.file, explanation.range);
-  std::vector<Note> notes;
-  for (const Explanation::Macro& macro : explanation.macros) {
-    notes.push_back(
-        {locator.place(macro.file, macro.range), concat("expanded from macro '", macro.name, "'")});
-  }
-  std::erase_if(diagnostic.notes, [&](const Note& note) {
-    return !notes.empty() && note.message.starts_with("expanded from macro");
-  });
-  diagnostic.notes.insert(diagnostic.notes.begin(), notes.begin(), notes.end());
-  const bool about_the_name = std::ranges::count(quoted_names(diagnostic.message), explanation.token) != 0;
-  if (explanation.suggestion.empty() || !about_the_name) return;
-  diagnostic.message = concat(diagnostic.message.substr(0, diagnostic.message.find("; did you mean")),
-                              "; did you mean '", explanation.suggestion, "'?");
-  if (explanation.macros.empty() &&
-      explanation.range.in(locator.unit().files[explanation.file].text) == explanation.token) {
-    diagnostic.fixes = {{diagnostic.place, explanation.suggestion}};
-  }
-}
-
 }  // namespace
 
 std::vector<Located> translate(const std::vector<LogEntry>& entries, const Locator& locator) {
@@ -251,29 +212,6 @@ std::vector<Located> translate(const std::vector<LogEntry>& entries, const Locat
     if (auto located = translator.translate(entry)) all.push_back(std::move(*located));
   }
   return all;
-}
-
-void apply_explanations(const std::vector<Explanation>& explanations, const Locator& locator,
-                        std::vector<Located>& all) {
-  const size_t known = locator.unit().files.size();
-  std::map<uint32_t, std::vector<const Explanation*>> by_file;
-  for (const Explanation& one : explanations) {
-    // Clang may have followed a computed include that the compiler never saw.
-    const auto is_known = [&](uint32_t file, SourceRange range) {
-      return file < known && range.end <= locator.unit().files[file].text.size();
-    };
-    if (is_known(one.file, one.range) && one.reported.file == one.file &&
-        std::ranges::all_of(
-            one.macros, [&](const Explanation::Macro& macro) { return is_known(macro.file, macro.range); })) {
-      by_file[one.file].push_back(&one);
-    }
-  }
-  for (Located& error : all) {
-    if (error.diagnostic.severity != Severity::error || !error.found || find_check(error.diagnostic.name))
-      continue;
-    if (const Explanation* found = match(by_file[error.found->position.file], error, locator))
-      apply(*found, locator, error.diagnostic);
-  }
 }
 
 bool needs_include_trace(const std::vector<Located>& all, const Unit& unit) {

@@ -27,6 +27,10 @@ TEST(Hazards, CurlyQuotesAreOneFault) {
   EXPECT_THAT(hazards("#include ⟦“a.h”\n"), ElementsAre(ErrorAtMark(HasSubstr("U+201C"))));
 }
 
+TEST(Hazards, ACommentPastedFromAPdfIsOneFault) {
+  EXPECT_THAT(hazards("int a; ⟦∕∕⟧ a − b\n"), ElementsAre(ErrorAtMark(HasSubstr("did you mean '//'"))));
+}
+
 TEST(Hazards, OtherCharactersInCode) {
   EXPECT_THAT(hazards("int a⟦\u200Bb;"), ElementsAre(ErrorAtMark(HasSubstr("[invisible-character]"))));
   EXPECT_THAT(hazards("int t = 20⟦°;"), ElementsAre(ErrorAtMark(HasSubstr("[stray-character]"))));

@@ -108,6 +108,16 @@ TEST(Explain, FollowsMacros) {
                                            note_at(1, "expanded from macro 'INNER'")));
 }
 
+TEST(Explain, FindsEachUndefinedArgumentOfAMacro) {
+  EXPECT_THAT(check(kernel("CHECK(⟦φ⟧(\n⟦ψ⟧));", "#define CHECK(a) (void)(a)\n")),
+              ElementsAre(ErrorAtMark(), ErrorAtMark()));
+}
+
+TEST(Explain, SuggestsNoReservedName) {
+  EXPECT_THAT(check("__global__ void k(⟦u_int32_t n) {}"),
+              ElementsAre(ErrorAtMark(Not(HasSubstr("did you mean")))));
+}
+
 TEST(Explain, WhatOnlyClangDislikesIsNeverShown) {
   EXPECT_THAT(
       check(kernel("__half η = __float2half(*x); *x = __half2float(η) + ⟦ζ;", "#include <cuda_fp16.h>\n")),

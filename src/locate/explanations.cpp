@@ -1,0 +1,102 @@
+// Matches what Clang found to what the compiler reported.
+#include <algorithm>
+#include <map>
+
+#include "locate/columns.h"
+#include "locate/translate.h"
+
+namespace glyphcc {
+namespace {
+
+/// The explanation of the same fault. Within a macro, the compiler's message must name its token.
+const Explanation* match(const std::vector<const Explanation*>& candidates, const Located& error,
+                         const Locator& locator) {
+  const auto names = quoted_names(error.diagnostic.message);
+  const Lines& lines = locator.lines(error.found->position.file);
+  const Explanation* only = nullptr;
+  int count = 0;
+  for (const Explanation* candidate : candidates) {
+    const Position shown{candidate->file, candidate->range.begin};
+    const bool same_place =
+        error.found->has_column
+            ? candidate->reported == error.found->position || shown == error.found->position
+            : lines.line_of(candidate->reported.offset) == lines.line_of(error.found->position.offset);
+    if (!same_place) continue;
+    if (std::ranges::count(names, candidate->token) != 0) return candidate;
+    if (!only || only->range != candidate->range) ++count;
+    only = candidate;
+  }
+  // A name that only Clang misses, for want of the toolkit's headers, is not this fault.
+  return count == 1 && error.found->has_column && !only->unknown_name ? only : nullptr;
+}
+
+void apply(const Explanation& explanation, const Locator& locator, Diagnostic& diagnostic) {
+  diagnostic.place = locator.place(explanation.file, explanation.range);
+  std::vector<Note> notes;
+  for (const Explanation::Macro& macro : explanation.macros) {
+    notes.push_back(
+        {locator.place(macro.file, macro.range), concat("expanded from macro '", macro.name, "'")});
+  }
+  std::erase_if(diagnostic.notes, [&](const Note& note) {
+    return !notes.empty() && note.message.starts_with("expanded from macro");
+  });
+  diagnostic.notes.insert(diagnostic.notes.begin(), notes.begin(), notes.end());
+  const bool about_the_name = std::ranges::count(quoted_names(diagnostic.message), explanation.token) != 0;
+  if (explanation.suggestion.empty() || !about_the_name) return;
+  diagnostic.message = concat(diagnostic.message.substr(0, diagnostic.message.find("; did you mean")),
+                              "; did you mean '", explanation.suggestion, "'?");
+  if (explanation.macros.empty() &&
+      explanation.range.in(locator.unit().files[explanation.file].text) == explanation.token) {
+    diagnostic.fixes = {{diagnostic.place, explanation.suggestion}};
+  }
+}
+
+/// Clang says nothing of `f` in `CHECK(f(x))` if it does not know `x` either.
+void point_at_argument(const Locator& locator, Located& error) {
+  const auto names = quoted_names(error.diagnostic.message);
+  if (!error.found->has_column || names.empty() || !error.diagnostic.message.ends_with("is undefined"))
+    return;
+  const auto [file, begin] = error.found->position;
+  const std::string_view text = locator.unit().files[file].text;
+  int depth = 0;
+  for (size_t at = begin, length = 0; at < text.size(); at += length) {
+    length = token_length(text.substr(at));
+    const std::string_view token = text.substr(at, length);
+    if (token == names.front()) {
+      error.diagnostic.place = locator.place({{file, static_cast<SourceOffset>(at)}, true});
+      return;
+    }
+    depth += token == "(" ? 1 : token == ")" ? -1 : 0;
+    if (depth <= 0 && at != begin && token != " ") return;
+  }
+}
+
+}  // namespace
+
+void apply_explanations(const std::vector<Explanation>& explanations, const Locator& locator,
+                        std::vector<Located>& all) {
+  const size_t known = locator.unit().files.size();
+  std::map<uint32_t, std::vector<const Explanation*>> by_file;
+  for (const Explanation& one : explanations) {
+    // Clang may have followed a computed include that the compiler never saw.
+    const auto is_known = [&](uint32_t file, SourceRange range) {
+      return file < known && range.end <= locator.unit().files[file].text.size();
+    };
+    if (is_known(one.file, one.range) && one.reported.file == one.file &&
+        std::ranges::all_of(
+            one.macros, [&](const Explanation::Macro& macro) { return is_known(macro.file, macro.range); })) {
+      by_file[one.file].push_back(&one);
+    }
+  }
+  for (Located& error : all) {
+    if (error.diagnostic.severity != Severity::error || !error.found || find_check(error.diagnostic.name))
+      continue;
+    if (const Explanation* found = match(by_file[error.found->position.file], error, locator)) {
+      apply(*found, locator, error.diagnostic);
+    } else {
+      point_at_argument(locator, error);
+    }
+  }
+}
+
+}  // namespace glyphcc
