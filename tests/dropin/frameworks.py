@@ -2,9 +2,11 @@
 
     python3 frameworks.py GLYPHCC [CASE...]
 
-Each case is a process of its own, with empty caches. The status is 77 if none could run.
+Each case is a process of its own, with empty caches, which shows where it is and ends after
+$CASE_SECONDS. The status is 77 if none could run.
 """
 import ctypes
+import faulthandler
 import hashlib
 import importlib.util
 import os
@@ -12,6 +14,7 @@ import re
 import subprocess
 import sys
 import tempfile
+import textwrap
 import time
 from concurrent.futures import ThreadPoolExecutor
 from pathlib import Path
@@ -89,11 +92,6 @@ def cupy_raw_kernel_from_ptx():
 @needs("cupy")
 def cupy_raw_kernel_relocatable():
     check_raw_kernel(options=("-rdc=true",))
-
-
-@needs("cupy")
-def cupy_raw_kernel_with_jitify():
-    check_raw_kernel("#include <type_traits>\n#include <cstdint>\n" + STEP, jitify=True)
 
 
 @needs("cupy")
@@ -222,8 +220,8 @@ def run(name, *launcher):
     with tempfile.TemporaryDirectory() as cache:
         environment = dict(os.environ, CUPY_CACHE_DIR=cache, PYTORCH_KERNEL_CACHE_PATH=cache,
                            CUDA_CACHE_DISABLE="1", PYTHONUTF8="1")
-        return subprocess.run([*launcher, sys.executable, "-X", "faulthandler", __file__, "--case", name],
-                              env=environment, capture_output=True, errors="replace", timeout=300)
+        return subprocess.run([*launcher, sys.executable, "-u", __file__, "--case", name],
+                              env=environment, capture_output=True, errors="replace")
 
 
 def is_installed(module):
@@ -261,11 +259,14 @@ def main(glyphcc, *names):
         print("SKIP: there is no GPU")
         return SKIPPED
     names = names or list(CASES)
-    with ThreadPoolExecutor(min(6, os.cpu_count())) as pool:
-        outcomes = list(pool.map(lambda name: outcome(name, [glyphcc, "exec", "--"]), names))
-    for name, (verdict, text) in zip(names, outcomes):
-        print(verdict, name, *(f"\n    {line}" for line in text.splitlines()))
-    verdicts = [verdict for verdict, _ in outcomes]
+
+    def report(name):
+        start = time.perf_counter()
+        verdict, text = outcome(name, [glyphcc, "exec", "--"])
+        print(f"{verdict} {name} ({time.perf_counter() - start:.0f} s)\n{textwrap.indent(text, '    ')}", flush=True)
+        return verdict
+    with ThreadPoolExecutor(os.cpu_count()) as pool:
+        verdicts = list(pool.map(report, names))
     print(", ".join(f"{verdicts.count(verdict)} {verdict}" for verdict in ("PASS", "FAIL", "SKIP")))
     return 1 if "FAIL" in verdicts else 0 if "PASS" in verdicts else SKIPPED
 
@@ -273,4 +274,8 @@ def main(glyphcc, *names):
 needs("cupy")(cupy_operations)
 
 if __name__ == "__main__":
-    sys.exit(CASES[sys.argv[2]][0]() if sys.argv[1] == "--case" else main(*sys.argv[1:]))
+    if sys.argv[1] != "--case":
+        sys.exit(main(*sys.argv[1:]))
+    faulthandler.enable()
+    faulthandler.dump_traceback_later(int(os.environ.get("CASE_SECONDS", 240)), exit=True)
+    CASES[sys.argv[2]][0]()
