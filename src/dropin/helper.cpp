@@ -53,7 +53,7 @@ class Helper {
     const NvrtcCall call(request, flags_, toolkit_of(request));
     Executor executor(Executor::Mode::isolated);  // A worker would not follow to another folder.
     if (request.kind == Request::Kind::survey) {
-      shim_.send(surveyor_.survey(call, executor).plain);
+      shim_.send(surveyor_.survey(call).plain);
     } else {
       const Attempt* original = request.kind == Request::Kind::follow_up ? &request.original : nullptr;
       const Compile compile = [&](const Input& input) {

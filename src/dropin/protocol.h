@@ -5,6 +5,7 @@
 // but the last.
 #pragma once
 
+#include <algorithm>
 #include <string>
 #include <string_view>
 #include <vector>
@@ -71,6 +72,17 @@ struct Step {
   /// Of the last step: what the program is to see of the latest attempt. An empty cubin is unchanged.
   Attempt verdict;
 };
+
+constexpr std::string_view missing_header_text = "open source file \"";
+
+/// Jitify and its kin compile again and again, each time adding the header that the log asks for. They
+/// are known by the standard headers that they bring. Nobody else reads those hundreds of logs.
+inline bool gathers_headers(const Input& input) {
+  return std::ranges::any_of(input.headers, [](const Header& header) {
+    return header.name.starts_with("jitify") || header.name == "stddef.h" || header.name == "stdint.h" ||
+           header.name == "cstddef" || header.name == "cstdint";
+  });
+}
 
 /// Leaves a program in the state of one that failed to compile, and still has its options checked.
 inline Input failing_input(const Input& input) { return {input.name, "#error\n", {}, {}, input.options}; }

@@ -1,6 +1,7 @@
 #include "dropin/survey.h"
 
 #include <sys/stat.h>
+#include <unistd.h>
 
 #include <algorithm>
 #include <ctime>
@@ -8,6 +9,7 @@
 
 #include "support/hash.h"
 #include "support/paths.h"
+#include "support/threads.h"
 #include "support/wire.h"
 #include "text/decode.h"
 #include "text/unicode.h"
@@ -31,9 +33,14 @@ bool is_plain(const File& file, const Job& job) {
   return bytes && is_plain(*bytes, file.text, file.lexed);
 }
 
-bool has_computed_include(const File& file) {
-  return std::ranges::any_of(file.lexed.includes,
-                             [](const Include& one) { return one.computed && one.reach != Reach::never; });
+/// Not in a worker: starting one and fetching the unit from it would outlast the compile that this
+/// is to hide behind.
+Result<Unit> load_within_limits(UnitRequest request) {
+  limit_memory(request.flags.limits.memory + large_stack_size);
+  alarm(static_cast<unsigned>(request.flags.limits.seconds) + 1);
+  auto unit = preprocess(std::move(request));
+  alarm(0);
+  return unit;
 }
 
 /// A file must be read either always from memory or always from the disk, or `#pragma once` fails.
@@ -103,7 +110,7 @@ std::string stamps_of(const Strings& paths, time_t settled) {
 
 }  // namespace
 
-Survey Surveyor::survey(const NvrtcCall& call, Executor& executor) {
+Survey Surveyor::survey(const NvrtcCall& call) {
   const Job& job = call.job();
   UnitRequest request = call.unit_request({});
   const auto text = decode(job.main.bytes, job.flags.charset_of(job.main.name));
@@ -134,8 +141,7 @@ Survey Surveyor::survey(const NvrtcCall& call, Executor& executor) {
 
   const time_t settled = time(nullptr) - 1;
   if (memory.stamps.empty() || memory.stamps != stamps_of(memory.paths, settled)) {
-    auto unit = load_unit(request);
-    if (unit && std::ranges::any_of(unit->files, has_computed_include)) unit = executor.preprocess(request);
+    const auto unit = load_within_limits(std::move(request));
     if (!unit) return {};
     std::vector<bool> plain_files;
     for (const File& file : unit->files)

@@ -18,7 +18,8 @@ struct Survey {
 
 class Surveyor {
  public:
-  Survey survey(const NvrtcCall& call, Executor& executor);
+  /// Runs Clang's preprocessor in this process, which the job's limits on time and memory then end.
+  Survey survey(const NvrtcCall& call);
 
  private:
   struct Memory {

@@ -12,8 +12,6 @@
 namespace glyphcc::dropin {
 namespace {
 
-constexpr std::string_view missing_header_text = "open source file \"";
-
 /// NVRTC's line about a header that it did not find, or nothing.
 std::string_view missing_header_line(std::string_view log) {
   for (const std::string_view line : split(log, '\n')) {
@@ -31,15 +29,9 @@ bool extended_search_finds(std::string_view line, const Toolkit& toolkit) {
          });
 }
 
-/// Jitify and its kin compile again and again, each time adding the header that the log asks for.
-bool brings_standard_headers(const Input& input) {
-  return std::ranges::any_of(input.headers, [](const Header& header) {
-    return find_stand_in(header.name) || header.name.starts_with("jitify");
-  });
-}
-
-bool has_rewrites(const Unit& unit) {
-  return std::ranges::any_of(unit.files, [](const File& file) { return !file.lexed.output.edits.empty(); });
+bool has_rewrites(const Unit& unit, const Input& input) {
+  return unit.files.front().text != replace_all(input.source, "\r\n", "\n") ||
+         std::ranges::any_of(unit.files, [](const File& file) { return !file.lexed.output.edits.empty(); });
 }
 
 std::string mangled_names_remark(const Attempt& attempt, const NameTable& names) {
@@ -65,16 +57,20 @@ class Translation {
 
   Attempt run(const Attempt* original) {
     auto prepared = call_.prepare(search_, executor_);
-    const bool failed = original && original->result != nvrtc_success;
-    if (original && (!prepared || !failed || !has_rewrites(prepared->unit) || is_missing_header(*original))) {
-      if (!prepared) return *original;
+    if (original && !prepared) return *original;
+    const bool rewriting_may_help = original && original->result != nvrtc_success &&
+                                    !is_missing_header(*original) &&
+                                    has_rewrites(prepared->unit, call_.input());
+    if (original && !rewriting_may_help) {
       prepared_ = std::move(*prepared);
       attempt_ = *original;
       is_original_ = true;
     } else if (!compile(std::move(prepared))) {
       return attempt_;
     }
-    if (!brings_standard_headers(call_.input()) && is_missing_header(attempt_) &&
+    if (is_missing_header(attempt_) && gathers_headers(call_.input()))
+      return {attempt_.result, unlocated_log()};
+    if (is_missing_header(attempt_) &&
         extended_search_finds(missing_header_line(attempt_.log), call_.toolkit())) {
       search_.extended = true;
       if (!compile(call_.prepare(search_, executor_))) return attempt_;
@@ -126,6 +122,11 @@ class Translation {
     if (auto whole = call_.prepare({{}, search_.extended}, executor_)) prepared_ = std::move(*whole);
   }
 
+  [[nodiscard]] std::string unlocated_log() const {
+    return prepared_.unit.names.characters.empty() ? attempt_.log
+                                                   : prepared_.unit.names.restore(attempt_.log);
+  }
+
   std::string located_log() {
     read_folders_in_log();
     if (is_original_) {
@@ -135,8 +136,12 @@ class Translation {
       if (attempt_.result == nvrtc_success) prepared_.diagnostics.clear();
     }
     const std::vector<Diagnostic> diagnostics = diagnose(call_.job(), prepared_, attempt_.log, executor_);
-    if (attempt_.result != nvrtc_success && !has_errors(diagnostics))
-      return render_text(prepared_.diagnostics) + prepared_.unit.names.restore(attempt_.log);
+    // What has no place, such as the figures of `-Xptxas -v`, stays in the form that programs read.
+    const bool has_place = std::ranges::any_of(diagnostics, [](const Diagnostic& one) {
+      return one.severity != Severity::remark || !one.place.file.empty();
+    });
+    if (attempt_.result == nvrtc_success ? !has_place && !diagnostics.empty() : !has_errors(diagnostics))
+      return render_text(prepared_.diagnostics) + unlocated_log();
     // Programs read this line, in NVRTC's own format, to learn which header to add.
     const std::string_view missing = is_missing_header(attempt_) ? missing_header_line(attempt_.log) : "";
     return concat(missing, missing.empty() ? "" : "\n", render_text(diagnostics));
@@ -183,9 +188,7 @@ class Translation {
 
 Attempt translate(const NvrtcCall& call, const Attempt* original, Surveyor& surveyor, Executor& executor,
                   const Compile& compile) {
-  if (original && brings_standard_headers(call.input()) && !missing_header_line(original->log).empty())
-    return *original;  // One of dozens, which nobody reads.
-  return Translation(call, surveyor.survey(call, executor).unread, executor, compile).run(original);
+  return Translation(call, surveyor.survey(call).unread, executor, compile).run(original);
 }
 
 }  // namespace glyphcc::dropin

@@ -146,7 +146,7 @@ Result<int32_t> Loader::search(uint32_t includer, const Include& include) {
   if (include.name.starts_with('/')) {
     return is_toolkit_path(include.name) && is_file(include.name) ? Include::external : find_at(include.name);
   }
-  if (!include.angled && !is_next) {
+  if (!include.angled && !is_next && !request_.flags.passes({"-no-source-include", "--no-source-include"})) {
     const std::string beside = join_path(parent_path(files[includer].name), include.name);
     if (!given_.empty()) {
       if (auto found = find_given(relative_path(absolute_path(beside), absolute_path("."))); is_found(found))

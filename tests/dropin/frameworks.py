@@ -46,19 +46,22 @@ def expect(got, wanted):
 
 
 def expect_typo(action, source, word):
-    """The exception of `action` shows `word` at its place. `source` is None if a framework generates it."""
+    """The exception of `action` shows `word` at its place in `source`.
+
+    Where a framework generates the source, that is empty if the exception starts with it, or else None.
+    """
     try:
         action()
     except Exception as problem:
         text = str(problem)
     else:
         raise AssertionError("the typo compiled")
-    print(text[-1500:])
+    print(text[:200], "...", text[-400:])
     found = re.search(rf":(\d+):(\d+): error: [^\n]*{word}[^\n]*\n *\d+ \| ([^\n]*)", text)
     assert found, "no located error"
     line, column, shown = int(found[1]), int(found[2]), found[3]
     if source is not None:
-        assert source.split("\n")[line - 1] == shown, "wrong line"
+        assert (source or text).split("\n")[line - 1] == shown, "wrong line"
     assert shown.encode()[column - 1:].startswith(word.encode()), "wrong column"
     assert "_u03" not in text, "a mangled name shows"
 
@@ -118,7 +121,8 @@ def cupy_elementwise_kernel():
 def cupy_typo():
     import cupy
     expect_typo(lambda: cupy.RawKernel(TYPO, "θstep").compile(), TYPO, "Δτ")
-    expect_typo(lambda: cupy.RawModule(code=TYPO + SUM, name_expressions=["物理::Σ<int>"]).compile(), TYPO, "Δτ")
+    expect_typo(lambda: cupy.RawModule(code=TYPO + SUM, name_expressions=["物理::Σ<int>"]).compile(),
+                TYPO, "Δτ")
     expect_typo(lambda: cupy.ElementwiseKernel("T ρ", "T ε", "ε = ρ * γ;", "typo")(cupy.ones(2)), None, "γ")
 
 
@@ -129,7 +133,8 @@ def torch_jiterator():
     code = "template <typename T> T ρmix(T θ, T φ, T α) { const T Δ = φ - θ; return θ + α * Δ; }"
     θ, φ = torch.tensor([0.0, 2.0], device="cuda"), torch.tensor([4.0, 10.0], device="cuda")
     expect(_create_jit_fn(code, α=0.25)(θ, φ).tolist(), [1, 4])
-    expect_typo(lambda: _create_jit_fn(code.replace("* Δ", "* δ").replace("ρmix", "typo"), α=1.0)(θ, φ), None, "δ")
+    typo = code.replace("* Δ", "* δ").replace("ρmix", "typo")
+    expect_typo(lambda: _create_jit_fn(typo, α=1.0)(θ, φ), "", "δ")
 
 
 def cuda_core():
@@ -145,7 +150,8 @@ def launch_step(core, device, code):
 
     def launch(θ, ω, Δt):
         device.sync()
-        core.launch(device.create_stream(), core.LaunchConfig(grid=1, block=4), kernel, θ.data.ptr, ω.data.ptr, Δt)
+        core.launch(device.create_stream(), core.LaunchConfig(grid=1, block=4), kernel,
+                    θ.data.ptr, ω.data.ptr, Δt)
     check_step(launch)
 
 
@@ -159,8 +165,8 @@ def cuda_core_cubin_and_ptx():
         launch_step(core, device, code)
         ψ = cupy.ones(3)
         device.sync()
-        core.launch(device.create_stream(), core.LaunchConfig(grid=1, block=3), code.get_kernel("物理::Σ<double>"),
-                    ψ.data.ptr)
+        core.launch(device.create_stream(), core.LaunchConfig(grid=1, block=3),
+                    code.get_kernel("物理::Σ<double>"), ψ.data.ptr)
         device.sync()
         expect(ψ.tolist(), [1, 2, 3])
 
@@ -206,7 +212,7 @@ def cupy_operations():
         "search": lambda: cupy.searchsorted(cupy.sort(x[0]), x[1]),
         "count": lambda: cupy.bincount((x.ravel() * 7).astype("int64")),
         "pad": lambda: cupy.pad(x, 2, mode="reflect"),
-        "fuse": lambda: cupy.fuse(lambda a: a * a + 1)(x),
+        "fuse": lambda: cupy.fuse(kernel_name="fused")(lambda a: a * a + 1)(x),
     }
     start = time.perf_counter()
     for name, operation in operations.items():
@@ -263,7 +269,8 @@ def main(glyphcc, *names):
     def report(name):
         start = time.perf_counter()
         verdict, text = outcome(name, [glyphcc, "exec", "--"])
-        print(f"{verdict} {name} ({time.perf_counter() - start:.0f} s)\n{textwrap.indent(text, '    ')}", flush=True)
+        seconds = time.perf_counter() - start
+        print(f"{verdict} {name} ({seconds:.0f} s)\n{textwrap.indent(text, '    ')}", flush=True)
         return verdict
     with ThreadPoolExecutor(os.cpu_count()) as pool:
         verdicts = list(pool.map(report, names))

@@ -86,6 +86,11 @@ int Program::compile(Strings options) {
   original_compiled_ = false;
   const Attempt& original = request_.original;
 
+  if (gathers_headers(request_.input) && is_ascii(request_.input.source)) {
+    compile_original();
+    if (original.result == nvrtc_compilation_error && contains(original.log, missing_header_text))
+      return original.result;
+  }
   const bool ascii = is_all_ascii(request_.input);
   const Result<bool> plain = ascii && !may_read_files(request_.input) ? true : survey(ascii);
   if (plain ? *plain : ascii) compile_original();
@@ -127,7 +132,7 @@ Result<int> Program::converse(Request::Kind kind) {
         helper.send(compile_substitute(step->input));
         continue;
       }
-      log_ = std::move(step->verdict.log);
+      if (substitute_ || step->verdict.log != request_.original.log) log_ = std::move(step->verdict.log);
       cubin_ = std::move(step->verdict.cubin);
       lowered_names_.push_back(std::move(step->verdict.lowered_names));
       return step->verdict.result;

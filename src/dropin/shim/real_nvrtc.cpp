@@ -1,6 +1,7 @@
 #include "dropin/shim/real_nvrtc.h"
 
 #include <clocale>
+#include <cstring>
 #include <functional>
 #include <mutex>
 
@@ -51,7 +52,7 @@ std::string RealNvrtc::fetch(Handle program, std::string_view what) const {
   call(concat("nvrtcGet", what, "Size").c_str(), program, &size);
   std::string bytes(size, '\0');
   if (size != 0) call(concat("nvrtcGet", what).c_str(), program, bytes.data());
-  if (what != "CUBIN" && bytes.ends_with('\0')) bytes.pop_back();
+  if (what != "CUBIN") bytes.resize(std::strlen(bytes.c_str()));
   return bytes;
 }
 

@@ -28,7 +28,7 @@ class RealNvrtc {
   /// Leaves the caller's locale as it was, which NVRTC does not before 12.5.
   int compile(Handle program, const Strings& options) const;
 
-  /// `what` is "ProgramLog", "PTX" or "CUBIN". Text comes without its final NUL.
+  /// `what` is "ProgramLog", "PTX" or "CUBIN". Text comes without its final NULs.
   [[nodiscard]] std::string fetch(Handle program, std::string_view what) const;
 
   [[nodiscard]] const RealLibrary& library() const { return *library_; }
