@@ -16,7 +16,18 @@ Format format_for(const Job& job, std::optional<Format> wanted) {
   return wanted.value_or(job.arch.starts_with("sm_") ? Format::cubin : Format::ptx);
 }
 
+/// The library's earlier sources are forced includes from memory, which no user has put on a command line.
+void hide_forced_sources(const Job& job, std::vector<Diagnostic>& diagnostics) {
+  for (Diagnostic& diagnostic : diagnostics) {
+    std::vector<Place>& stack = diagnostic.included_from;
+    if (stack.empty() || stack.front().file != "<command line>") continue;
+    const std::string& outermost = (stack.size() > 1 ? stack[1] : diagnostic.place).physical_file;
+    if (std::ranges::count(job.headers, outermost, &Source::name) != 0) stack.erase(stack.begin());
+  }
+}
+
 Build finish(const Job& job, Outcome& outcome, bool original_symbols) {
+  hide_forced_sources(job, outcome.diagnostics);
   Build::State state{.target = outcome.reply.arch.empty() ? job.arch : outcome.reply.arch,
                      .status = outcome.status,
                      .diagnostics = outcome.diagnostics,

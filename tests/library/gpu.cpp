@@ -1,0 +1,218 @@
+// Loads and runs what the library builds, on the first GPU. It needs only libglyphcc.so, and ends with
+// status 77 where there is no GPU.
+#include <dlfcn.h>
+
+#include <iostream>
+
+#include <glyphcc/glyphcc.hpp>
+
+#include "run_opencl.h"
+
+namespace {
+
+using namespace glyphcc;
+using test::Floats;
+using Strings = std::vector<std::string>;
+
+class Report {
+ public:
+  void check(bool passed, const std::string& what, const Module& module = {}) {
+    std::cout << (passed ? "ok      " : "FAILED  ") << what << '\n' << std::flush;
+    if (passed) return;
+    ++failures_;
+    for (const Diagnostic& diagnostic : module.diagnostics()) std::cout << to_string(diagnostic);
+    for (const Build& build : module.builds()) std::cout << "raw log:\n" << build.log() << '\n';
+  }
+
+  /// A module with at least one build, whatever has failed.
+  Module take(const Result<Module>& result) {
+    if (result) return *result;
+    check(false, result.error().message);
+    return *from_binaries({{}});
+  }
+
+  [[nodiscard]] int status() const { return failures_ == 0 ? 0 : 1; }
+
+ private:
+  int failures_ = 0;
+};
+
+class Gpu {
+ public:
+  bool open() {
+    int device = 0;
+    void* context = nullptr;
+    return library_ && call("cuInit", 0U) && call("cuDeviceGet", &device, 0) &&
+           call("cuDeviceGetAttribute", &major, 75, device) &&
+           call("cuDeviceGetAttribute", &minor, 76, device) &&
+           call("cuDevicePrimaryCtxRetain", &context, device) && call("cuCtxSetCurrent", context);
+  }
+
+  /// Sets `variable` to 3, and runs `kernel` on 2: the kernel's product, or nothing if the driver refuses.
+  [[nodiscard]] std::optional<float> run(const std::string& image, const std::string& kernel,
+                                         const std::string& variable) const {
+    void* module = nullptr;
+    void* function = nullptr;
+    uint64_t constant = 0;
+    uint64_t buffer = 0;
+    size_t size = 0;
+    const float three = 3;
+    float value = 2;
+    void* arguments[] = {&buffer};
+    const bool ran =
+        call("cuModuleLoadData", &module, image.c_str()) &&
+        call("cuModuleGetFunction", &function, module, kernel.c_str()) &&
+        call("cuModuleGetGlobal_v2", &constant, &size, module, variable.c_str()) &&
+        call("cuMemcpyHtoD_v2", constant, &three, sizeof three) &&
+        call("cuMemAlloc_v2", &buffer, sizeof value) &&
+        call("cuMemcpyHtoD_v2", buffer, &value, sizeof value) &&
+        call("cuLaunchKernel", function, 1U, 1U, 1U, 1U, 1U, 1U, 0U, nullptr, +arguments, nullptr) &&
+        call("cuMemcpyDtoH_v2", &value, buffer, sizeof value);
+    if (buffer != 0) call("cuMemFree_v2", buffer);
+    if (module) call("cuModuleUnload", module);
+    return ran ? std::optional(value) : std::nullopt;
+  }
+
+  /// The same for `θstep` and `π`, by the symbols that the module gives them.
+  [[nodiscard]] std::optional<float> run(const Module& module, bool as_fatbin = false) const {
+    const Build& first = module.builds().front();
+    const auto image = as_fatbin ? module.fatbin() : first.image();
+    const auto kernel = first.symbol("θstep");
+    const auto variable = first.symbol("π");
+    return image && kernel && variable ? run(*image, *kernel, *variable) : std::nullopt;
+  }
+
+  int major = 0;
+  int minor = 0;
+
+ private:
+  template <class... Arguments>
+  bool call(const char* name, Arguments... arguments) const {
+    return reinterpret_cast<int (*)(Arguments...)>(dlsym(library_, name))(arguments...) == 0;
+  }
+  void* library_ = dlopen("libcuda.so.1", RTLD_LAZY);
+};
+
+const Program step{
+    {{"step.cu", "__constant__ float π;\nextern \"C\" __global__ void θstep(float* x) { *x *= π; }\n"}}};
+
+void check_names(const Gpu& gpu, Report& report) {
+  const std::string native = "sm_" + std::to_string(10 * gpu.major + gpu.minor);
+  const Module mapped = report.take(build(step, {{"native"}}));
+  report.check(mapped.builds().front().target() == native, "native is " + native, mapped);
+  report.check(gpu.run(mapped) == 6, "a cubin runs by its mapped names", mapped);
+  const Module original = report.take(build(step, {{native}, {"--symbols=original"}}));
+  report.check(gpu.run(original.builds().front().image(), "θstep", "π") == 6,
+               "a cubin runs by its original names", original);
+  const auto devices = default_platform() ? default_platform()->devices(Device::Type::gpu) : Error{};
+  report.check(devices && devices->front().target() == native, "NVRTC's platform lists the GPU");
+}
+
+void check_links(const Gpu& gpu, Report& report) {
+  const Program callee{{{"a.cu", "__constant__ float π;\n__device__ float ψ(float α) { return π * α; }\n"}}};
+  const Program caller{
+      {{"b.cu",
+        "__device__ float ψ(float);\nextern \"C\" __global__ void θstep(float* x) { *x = ψ(*x); }\n"}}};
+  for (const std::string kind : {"compute_", "sm_", "lto_"}) {
+    const Options options{{kind + std::to_string(10 * gpu.major + gpu.minor)}, {"-rdc"}};
+    const std::vector<Module> units{report.take(build(callee, options)), report.take(build(caller, options))};
+    const Module linked = report.take(link(units, {{"native"}}));
+    report.check(gpu.run(linked) == 6, "a cubin linked from " + options.targets.front() + " runs", linked);
+    if (kind != "sm_") continue;
+    const Module original = report.take(link(units, {{"native"}, {"--symbols=original"}}));
+    report.check(gpu.run(original.builds().front().image(), "θstep", "π") == 6, "and by its original names",
+                 original);
+  }
+}
+
+void check_runs_on(const Gpu& gpu, Report& report) {
+  std::vector<Strings> cases{{"sm_80", "sm_90"},         {"sm_80", "compute_75"},  {"sm_80", "sm_100f"},
+                             {"sm_90a", "sm_100f"},      {"sm_80", "compute_90a"}, {"sm_80", "compute_100"},
+                             {"sm_100f", "compute_100f"}};
+  for (const char* target :
+       {"sm_80", "sm_90", "sm_90a", "sm_100f", "compute_75", "compute_90a", "compute_100"})
+    cases.push_back({target});
+  for (const Strings& targets : cases) {
+    const Module module = report.take(build(step, {targets}));
+    for (const bool as_fatbin : {true, false}) {
+      if (!as_fatbin && targets.size() > 1) continue;
+      const auto image = as_fatbin ? module.fatbin() : module.builds().front().image();
+      const auto archs = image ? TargetArchs::read(*image) : image.error();
+      const bool runs = gpu.run(module, as_fatbin) == 6;
+      std::string what = as_fatbin ? "fatbin of" : "bare";
+      for (const std::string& target : targets) what += ' ' + target;
+      report.check(module.ok() && archs && archs->runs_on(gpu.major, gpu.minor) == runs &&
+                       module.archs().runs_on(gpu.major, gpu.minor) == runs,
+                   what + (runs ? " runs" : " is refused") + ", as runs_on must say", module);
+    }
+  }
+}
+
+void check_opencl(const std::string& device, Report& report) {
+  const Options options{{device}, {"-DΓ=1 + 1"}};
+  const auto compile = [&](const std::string& text, const std::string& header, const Options& chosen) {
+    return report.take(build({{{"k.cl", text}}, {{"op.h", header}}}, chosen));
+  };
+  const auto gives = [&](const Module& module, float expected, const std::string& what) {
+    const auto result = test::run_opencl(module.builds().front(), "密度", {0, 5});
+    report.check(result && (*result)[0] == expected, "OpenCL: " + what, module);
+  };
+  const auto fails_at = [&](const Module& module, const std::string& place, const std::string& what) {
+    const auto all = module.diagnostics();
+    report.check(
+        all.size() == 1 &&
+            to_string(all[0]).find(place + ": error: use of undeclared identifier 'β'") != std::string::npos,
+        "OpenCL: " + what, module);
+  };
+  const auto kernel = [](const std::string& value) {
+    return "kernel void 密度(global float* x) { x[0] = " + value + "; }\n";
+  };
+  const std::string include = "#include \"op.h\"\n";
+  const std::string header = "float ∇W(float q) { return -q; }\n";
+  gives(compile(kernel("x[1] * (Γ)"), "", options), 10, "a Unicode kernel runs");
+  gives(compile(include + kernel("∇W(x[1])"), header, options), -5, "and with a header");
+  gives(compile("\n" + kernel("100 * __LINE__ + sizeof __FILE__"), "", options), 205,
+        "__LINE__ and __FILE__ are the user's");
+  gives(compile("#ifdef cl_khr_byte_addressable_store\n#define H \"op.h\"\n#endif\n#include H\n" +
+                    kernel("∇W(x[1])"),
+                header, options),
+        -5, "the device's macros are known");
+  fails_at(compile("\nfloat φ(float α) { return α * β; }\n", "", options), "k.cl:2:34",
+           "an error is located");
+  fails_at(compile(include + "float φ(float α) { return α * β; }\n", header, options), "k.cl:2:34",
+           "and after a header");
+  fails_at(compile(include, "\nfloat φ(float α) { return α * β; }\n", options), "op.h:2:34",
+           "and in a header");
+  const Options apart{{device}, {"-rdc"}};
+  gives(report.take(link(
+            {compile(header, "", apart), compile("float ∇W(float);\n" + kernel("∇W(x[1])"), "", apart)})),
+        -5, "two objects link");
+}
+
+}  // namespace
+
+int main(int count, char** words) {
+  Report report;
+  if (count == 2) {  // One OpenCL device alone.
+    check_opencl(words[1], report);
+    return report.status();
+  }
+  Gpu gpu;
+  if (!gpu.open()) {
+    std::cout << "skipped: there is no GPU\n";
+    return 77;
+  }
+  check_names(gpu, report);
+  check_links(gpu, report);
+  check_runs_on(gpu, report);
+  for (const Platform& platform : platforms()) {
+    const bool is_nvidias =
+        platform.kind() == Platform::Kind::opencl && platform.vendor().starts_with("NVIDIA");
+    const auto devices = is_nvidias ? platform.devices() : Error{};
+    if (!devices || devices->empty()) continue;
+    check_opencl(devices->front().target(), report);
+    return report.status();
+  }
+  std::cout << "skipped: NVIDIA's OpenCL is not installed\n";
+  return report.status();
+}
