@@ -1,5 +1,6 @@
 """ASCII source under `exec`, beside the same program without it."""
 import ctypes
+import os
 import shutil
 import statistics
 import subprocess
@@ -32,6 +33,11 @@ def serve(source: str, options: list[str]) -> None:
         print((time.perf_counter() - start) * 1000, flush=True)
 
 
+def start_client(*words: str) -> "subprocess.Popen[str]":
+    return subprocess.Popen(words, stdin=subprocess.PIPE, stdout=subprocess.PIPE, text=True,
+                            env=dict(os.environ, CUDA_CACHE_DISABLE="1"))
+
+
 def compile_once(client: "subprocess.Popen[str]") -> float:
     assert client.stdin and client.stdout
     print(file=client.stdin, flush=True)
@@ -43,15 +49,18 @@ def compare(name: str, source: str, *options: str) -> Iterator[Row]:
     first: tuple[list[float], list[float]] = ([], [])
     later: tuple[list[float], list[float]] = ([], [])
     words = [sys.executable, __file__, source, "-arch=sm_75", *options]
+    # NVRTC may start the GPU's driver, which costs the first process to do so more than the next.
+    forerunner = start_client(*words)
+    compile_once(forerunner)
     for _ in range(5):
-        clients = [subprocess.Popen(line, stdin=subprocess.PIPE, stdout=subprocess.PIPE, text=True)
-                   for line in (EXEC + words, words)]
+        clients = [start_client(*EXEC, *words), start_client(*words)]
         time.sleep(0.3)  # Until both have started.
         for samples in (first, later, later):
             for client, times in zip(clients, samples):
                 times.append(compile_once(client))
         for client in clients:
             client.communicate()
+    forerunner.communicate()
     for when, (ours, peer) in (("first", first), ("later", later)):
         yield Row(f"`exec`, {name}, {when} compile", statistics.median(ours), "without",
                   statistics.median(peer), 1.1)
