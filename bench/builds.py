@@ -27,6 +27,7 @@ def run() -> Iterator[Row]:
     # With --dryrun nvcc compiles nothing, so its own noise does not hide what `wrap` adds.
     Path("plain.cu").write_text("#include <cuda_fp16.h>\n#include <vector>\n" + twin(SMALL))
     Path("plain.cpp").write_text("int main() {}\n")
-    for name, words in [("nvcc", [str(NVCC), "--dryrun", "-c", "plain.cu"]), ("g++", ["g++", "-c", "plain.cpp"])]:
+    for words in [[str(NVCC), "--dryrun", "-c", "plain.cu"], ["g++", "-c", "plain.cpp"]]:
+        name = Path(words[0]).name
         wrapped, bare = in_turns(command(GLYPHCC, "wrap", *words), command(*words), rounds=51)
         yield Row(f"`wrap`'s extra time, plain {name} command", wrapped - bare, "the limit", 20, 1)

@@ -113,28 +113,37 @@ std::string disguise_macro(const std::string& text) {
   return rewrite(text, {}, disguises(file)).text;
 }
 
-std::string undisguise(std::string_view text) {
-  std::string out;
-  out.reserve(text.size());
-  for (size_t at = text.find(tag); at != std::string_view::npos; at = text.find(tag)) {
-    out += text.substr(0, at);
-    text.remove_prefix(at + tag.size());
+// In place, since a character is shorter than its disguise.
+std::string undisguise(std::string text) {
+  std::string_view rest = text;
+  size_t size = 0;
+  const auto put = [&](std::string_view piece) {
+    std::char_traits<char>::move(text.data() + size, piece.data(), piece.size());
+    size += piece.size();
+  };
+  for (size_t at = rest.find(tag); at != std::string_view::npos; at = rest.find(tag)) {
+    put(rest.substr(0, at));
+    rest.remove_prefix(at + tag.size());
     uint32_t code = 0;
-    if (text.size() <= digits || text[digits] != '_' ||
-        std::from_chars(text.begin(), text.begin() + digits, code, 16).ptr != text.begin() + digits) {
-      out += tag;
+    if (rest.size() <= digits || rest[digits] != '_' ||
+        std::from_chars(rest.begin(), rest.begin() + digits, code, 16).ptr != rest.begin() + digits) {
+      put(tag);
       continue;
     }
-    text.remove_prefix(digits + 1);
+    rest.remove_prefix(digits + 1);
+    std::string character;
     if (code < first_byte) {
-      append_utf8(out, code);
+      append_utf8(character, code);
     } else if (code != drops_at_sign) {
-      out += static_cast<char>(code - first_byte);
-    } else if (out.ends_with('@')) {
-      out.pop_back();
+      character += static_cast<char>(code - first_byte);
+    } else if (size > 0 && text[size - 1] == '@') {
+      --size;
     }
+    put(character);
   }
-  return out += text;
+  put(rest);
+  text.resize(size);
+  return text;
 }
 
 }  // namespace glyphcc::wrap

@@ -20,6 +20,6 @@ std::vector<Replacement> disguises(const File& file);
 /// The same for the value of `-D` or `-U`.
 std::string disguise_macro(const std::string& text);
 
-std::string undisguise(std::string_view text);
+std::string undisguise(std::string text);
 
 }  // namespace glyphcc::wrap

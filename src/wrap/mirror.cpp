@@ -24,6 +24,18 @@ bool reads_the_same(std::string_view bytes, std::string_view text) {
   return bytes == text || replace_all(bytes, "\r\n", "\n") == text;
 }
 
+/// Removes each `part`, in place: fresh memory for megabytes of text costs more than the search does.
+void strike(std::string& text, std::string_view part) {
+  size_t kept = std::min(text.find(part), text.size());
+  for (size_t at = kept; at < text.size();) {
+    at += part.size();
+    const size_t next = std::min(text.find(part, at), text.size());
+    kept = std::copy(text.data() + at, text.data() + next, text.data() + kept) - text.data();
+    at = next;
+  }
+  text.resize(kept);
+}
+
 bool is_option(const File& file) { return file.role != File::Role::main && file.role != File::Role::header; }
 
 /// What the mirror holds, by real paths.
@@ -186,10 +198,12 @@ Command Mirror::enter(Command command) const {
   return command;
 }
 
-std::string Mirror::restore(std::string_view text) const {
-  if (!*this) return undisguise(text);
-  // GCC names a system header by its real path, if that is shorter.
-  return undisguise(replace_all(replace_all(text, prefix, ""), root_, ""));
+std::string Mirror::restore(std::string text) const {
+  if (*this) {
+    strike(text, prefix);
+    strike(text, root_);  // GCC names a system header by its real path, if that is shorter.
+  }
+  return undisguise(std::move(text));
 }
 
 }  // namespace glyphcc::wrap

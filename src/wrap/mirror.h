@@ -42,7 +42,7 @@ class Mirror {
   [[nodiscard]] Command enter(Command command) const;
 
   /// What a program in the mirror wrote, as if it had read the user's own files.
-  [[nodiscard]] std::string restore(std::string_view text) const;
+  [[nodiscard]] std::string restore(std::string text) const;
 
  private:
   std::string root_;

@@ -15,6 +15,6 @@ struct MangledText {
 ///
 /// Line markers stay, and so do literals that hold no names: nvcc, GCC and Clang all read UTF-8 there, and
 /// octal escapes would defeat `-fexec-charset`.
-MangledText mangle_preprocessed(const std::string& text, const Limits& limits);
+MangledText mangle_preprocessed(std::string_view text, const Limits& limits);
 
 }  // namespace glyphcc::wrap

@@ -36,9 +36,11 @@ class TwoSteps {
       }
       auto text = preprocess(source);
       if (!text) return text.error();
-      if (stops_early) output += *text;
-      if (stops_early || result_.status != 0) continue;
-      if (const auto kept = keep(source, *text); !kept) return kept.error();
+      if (stops_early) {
+        output = output.empty() ? std::move(*text) : output + *text;
+      } else if (const auto kept = result_.status == 0 ? keep(source, *text) : Result<>(); !kept) {
+        return kept.error();
+      }
     }
     if (result_.status != 0) return std::move(result_);
     const HostArgument* named = call_.last(Kind::output);
@@ -148,7 +150,7 @@ class TwoSteps {
     Strings options = dependency_options();
     if (!dependencies.empty()) extend(options, {"-MF", scratch_dependencies});
     options.emplace_back("-E");
-    const auto finished = read(source, options);
+    auto finished = read(source, options);
     if (!finished) return finished.error();
     result_.log += source.mirror.restore(finished->err);
     result_.status = std::max(result_.status, finished->ending.status);
@@ -159,10 +161,10 @@ class TwoSteps {
       const auto written = rule ? write_file(dependencies, source.mirror.restore(*rule)) : rule.error();
       if (!written) return written.error();
     }
-    std::string text = source.mirror.restore(finished->out);
+    std::string text = source.mirror.restore(std::move(finished->out));
     if (call_.last(Kind::only_dependencies)) return text;
     MangledText mangled = mangle_preprocessed(text, session_.limits);
-    source.changed = mangled.text != finished->out;
+    source.changed = mangled.text != text;
     result_.log += mangled.errors;
     if (!mangled.errors.empty()) result_.status = std::max(result_.status, 1);
     return std::move(mangled.text);
@@ -280,7 +282,7 @@ Result<HostRun> run_in_two_steps(const HostCall& call, const std::vector<Input>&
 }
 
 HostCompiler identify(const std::string& program) {
-  const HostCompiler clang{true, {"-Qunused-arguments", "-fno-caret-diagnostics"}};
+  HostCompiler clang{true, {"-Qunused-arguments", "-fno-caret-diagnostics"}};
   if (contains(file_name(real_path(find_program(program))), "clang")) return clang;
   const std::string byte_columns = "-fdiagnostics-column-unit=byte";  // GCC before 11 has no other unit.
   const auto answer = run({{program, byte_columns, "--version"}});

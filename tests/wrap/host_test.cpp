@@ -41,6 +41,11 @@ TEST_P(Host, KeepsWhatAProgramPrints) {
             "θ=1 ∂x=2 x²=3 D(x)=2 src dir/α.cpp é\n∇ 4");
 }
 
+TEST_P(Host, LeavesALineMarkerInARawStringAlone) {
+  write_main("a.cpp", {}, "const char* θ = R\"(\n# 1 \"h.h\" 1\nθ)\"; printf(\"%s\", θ);");
+  EXPECT_EQ(output_of({"a.cpp"}), "\n# 1 \"h.h\" 1\nθ");
+}
+
 TEST_P(Host, MakesTheObjectOfTheMangledTwin) {
   folder.write("a.cpp", "namespace { int ∇f(int θ) { return θ; } }\nint Σ() { return ∇f(1); }\n");
   ASSERT_THAT(compile({"-c", "a.cpp"}), succeeds());
@@ -211,7 +216,8 @@ TEST_P(Host, RefusesACommentThatMayHideALine) {
 }
 
 TEST_P(Host, RefusesACollision) {
-  folder.write("a.cpp", "int θ;\n#ifdef A\nint f(int ⟦_u03B8) { return θ; }\n#endif\n");
+  folder.write("h.h", "int θ;\n");
+  folder.write("a.cpp", "#include \"h.h\"\n#ifdef A\nint f(int ⟦_u03B8) { return θ; }\n#endif\n");
   EXPECT_THAT(compile({"-c", "a.cpp"}), succeeds());
   EXPECT_THAT(compile({"-DA", "-c", "a.cpp"}),
               exits(1, AllOf(HasSubstr(marks().back()), HasSubstr("collision"))));
