@@ -251,10 +251,15 @@ class Server {
                return concat(kind, '.').starts_with(string_of(prefix) + '.');
              });
     };
-    // Some editors send only the cursor, with the diagnostics of its whole line.
-    const auto is_meant = [&](SourceRange place) {
+    // Some editors send only the cursor, with the diagnostics of its whole line. Neovim 0.7 gives those
+    // back with columns in bytes, so they are known by their line and message.
+    const auto is_meant = [&](const Diagnostic& diagnostic) {
+      const SourceRange place = document->text.range(diagnostic.place);
       const auto is_there = [&](const Json& given) {
-        return protocol_.read_range(document->text, member(given, {"range"})) == place;
+        return member(given, {"range", "start", "line"}).getAsInteger() ==
+                   int64_t{diagnostic.place.physical_line} - 1 &&
+               diagnostic.message.starts_with(
+                   string_of(member(given, {"message"})).substr(0, diagnostic.message.size()));
       };
       return (place.begin <= range->end && range->begin <= place.end) ||
              std::ranges::any_of(array_of(member(params, {"context", "diagnostics"})), is_there);
@@ -266,7 +271,7 @@ class Server {
     for (const Diagnostic& diagnostic :
          wanted(quick_fix_kind) ? scheduler_->diagnostics(document->uri) : std::vector<Diagnostic>()) {
       certain += diagnostic.fix_is_certain ? 1 : 0;
-      if (diagnostic.fixes.empty() || !is_meant(document->text.range(diagnostic.place))) continue;
+      if (diagnostic.fixes.empty() || !is_meant(diagnostic)) continue;
       certain_here |= diagnostic.fix_is_certain;
       actions.push_back(protocol_.quick_fix(*document, diagnostic));
     }

@@ -45,8 +45,10 @@ class Messages(Case):
         self.assertIsNone(client.ask("hover", "k.cu", position={"line": 1 << 40, "character": 1 << 40}))
         client.notify("$/cancelRequest", id=1)
         backwards = {"start": {"line": 0, "character": 3}, "end": {"line": 0, "character": 1}}
-        client.notify("textDocument/didChange", textDocument=file, contentChanges=[{"range": backwards, "text": ""}])
-        self.assertIn("was ignored", client.wait(lambda one: one.get("method") == "window/logMessage")["params"]["message"])
+        client.notify("textDocument/didChange", textDocument=file,
+                      contentChanges=[{"range": backwards, "text": ""}])
+        logged = client.wait(lambda message: message.get("method") == "window/logMessage")
+        self.assertIn("was ignored", logged["params"]["message"])
         client.replace("k.cu", "−", "-")
         self.assertEqual(client.diagnostics("k.cu"), [])
 

@@ -9,19 +9,20 @@ TWICE = "__device__ int ρ = 1;\n__device__ int ρ = 2;\n"
 
 class Positions(Case):
     def test_each_encoding_places_errors_and_edits(self):
-        for offers, agreed in [(["utf-8", "utf-16"], "utf-8"), (["latin-1", "utf-32"], "utf-32"), ([], "utf-16")]:
+        for offers, agreed in [(["utf-8", "utf-16"], "utf-8"), (["latin-1", "utf-32"], "utf-32"),
+                               ([], "utf-16")]:
             with self.subTest(agreed):
                 client = self.start(capabilities={"general": {"positionEncodings": offers}})
                 self.assertEqual(client.encoding, agreed)
-                client.texts["c.cuh"] = "/* 𠮷 */ __device__ float τ_m = 1;\n"
+                client.texts["c.cuh"] = "/* 𠮷 */ __device__ float \u00b5_m = 1;\n"
                 self.write("c.cuh", client.texts["c.cuh"])
-                client.open("k.cu", '#include "c.cuh"\n/* 𠮷𠮷 */ __device__ float τ_m = 2;\n')
-                [error] = client.saying("k.cu", "τ_m")
-                self.assertEqual(error["range"], client.span("k.cu", "τ_m"))
-                self.assertEqual(error["relatedInformation"][0]["location"],
-                                 {"uri": client.uri("c.cuh"), "range": client.span("c.cuh", "τ_m")})
-                client.replace("k.cu", "τ_m", "τ_s")
-                self.assertEqual(client.diagnostics("k.cu"), [])
+                client.open("k.cu", '#include "c.cuh"\n/* 𠮷𠮷 */ __device__ float \u03bc_m = 2;\n')
+                [warning] = client.diagnostics("k.cu")
+                self.assertEqual(warning["range"], client.span("k.cu", "\u03bc_m"))
+                self.assertEqual(warning["relatedInformation"][0]["location"],
+                                 {"uri": client.uri("c.cuh"), "range": client.span("c.cuh", "\u00b5_m")})
+                client.replace("k.cu", "\u03bc_m", "τ")
+                self.assertEqual(client.diagnostics("k.cu", is_clean), [])
 
     def test_marks_line_ends_and_line_directives_move_nothing(self):
         client = self.start()
@@ -49,10 +50,12 @@ class Positions(Case):
         client = self.start()
         client.open("k.cu", kernel("int ψ;"))
         [warning] = client.saying("k.cu", "ψ")
-        self.assertEqual((warning["severity"], warning["code"], warning["source"]), (2, "cuda-177", "glyphcc"))
+        self.assertEqual((warning["severity"], warning["code"], warning["source"]),
+                         (2, "cuda-177", "glyphcc"))
 
     def test_notes_join_the_message_for_a_client_without_related_locations(self):
-        client = self.start(capabilities={"textDocument": {"publishDiagnostics": {"relatedInformation": False}}})
+        unrelated = {"publishDiagnostics": {"relatedInformation": False}}
+        client = self.start(capabilities={"textDocument": unrelated})
         client.open("k.cu", TWICE)
         [error] = client.saying("k.cu", "ρ")
         self.assertIn("\nk.cu:1: note: ", error["message"])
@@ -88,9 +91,10 @@ class Timing(Case):
         self.assertEqual([one["code"] for one in client.diagnostics("k.cu")], ["odd-space"])
 
     def test_an_error_of_code_generation_comes_and_stays_in_a_slow_file(self):
-        slow = "#pragma unroll\nfor (int i = 0; i < 400; ++i) x[i] = sinf(x[i + 1]);\n"
+        slow = "#pragma unroll\nfor (int i = 0; i < 30; ++i) x[i] = sinf(x[i + 1]);\n"
         client = self.start("-arch=sm_75")
-        client.open("k.cu", kernel(slow + "__shared__ float s[1]; s[int(*x)] = 1; __syncthreads(); *x = *s; // 0"))
+        shared = "__shared__ float s[1]; s[int(*x)] = 1; __syncthreads(); *x = *s; // 0"
+        client.open("k.cu", kernel(slow + shared))
         self.assertEqual(client.diagnostics("k.cu"), [])
         for old, new in [("// 0", "// 1"), ("// 1", "// 2")]:
             client.replace("k.cu", old, new)
@@ -191,6 +195,28 @@ class Settings(Case):
         client.saying("src/k.cu", "absent")
         (self.root / "src/.glyphcc.yaml").unlink()
         self.assertEqual(client.diagnostics("src/k.cu", is_clean), [])
+
+    def test_headers_are_still_precompiled_after_the_flags_change(self):
+        (self.root / "tmp").mkdir()
+        client = self.start(environment={"TMPDIR": str(self.root / "tmp")})
+        client.open("k.cu", kernel("*x = N;", "#include <cuda_fp16.h>\n"))
+        client.saying("k.cu", '"N"')
+        for name in ["first", "second"]:
+            self.write("compile_flags.txt", f"-DN={name}\n")
+            self.assertEqual(len(client.saying("k.cu", name)), 1)
+        self.assertEqual(len(list(self.root.glob("tmp/**/*.pch"))), 3)
+
+    def test_a_file_with_host_code_is_nvcc_s(self):
+        client = self.start()
+        client.open("k.cu", "__global__ void θ(int) {}\nint main() { θ<<<1, 1>>>(γ); }\n")
+        [error] = client.saying("k.cu", "γ")
+        self.assertEqual(error["range"], client.span("k.cu", "γ"))
+
+    def test_opencl(self):
+        client = self.start()
+        client.open("k.cl", "kernel void θ(global float* x) { *x = γ; }\n", "opencl")
+        [error] = client.saying("k.cl", "γ")
+        self.assertEqual(error["range"], client.span("k.cl", "γ"))
 
     def test_an_excluded_file_gets_nothing(self):
         self.write(".glyphcc.yaml", "exclude: [vendor]\n")

@@ -28,15 +28,16 @@ class Editors(Case):
 
     def test_neovim_shows_the_error_fixes_it_and_clears_it(self):
         self.write("drive.lua", (HERE / "neovim.lua").read_text())
-        report = self.edit("lua", "nvim", "--headless", "-n", "-u", "setup.lua", "k.cu", "-c", "luafile drive.lua")
-        self.assertEqual(report, {"marked": "τ_n", "line": 1, "column": COLUMN, "action": "Change 'τ_n' to 'τ_m'",
-                                  "fixed": LINE.replace("τ_n", "τ_m"), "errors_left": 0})
+        report = self.edit("lua", "nvim", "--headless", "-n", "-u", "setup.lua", "k.cu",
+                           "-c", "luafile drive.lua")
+        self.assertEqual(report, {"marked": "τ_n", "line": 1, "column": COLUMN, "errors_left": 0,
+                                  "action": "Change 'τ_n' to 'τ_m'", "fixed": LINE.replace("τ_n", "τ_m")})
 
     def test_vim_s_make_jumps_to_the_error(self):
         report = "[line('.'), col('.') - 1, len(filter(getqflist(), 'v:val.valid && v:val.type ==? \"e\"'))]"
-        self.assertEqual(self.edit("vim", "vim", "-es", "-N", "-n", "-u", "setup.vim", "k.cu", "-c", "silent make",
-                                   "-c", f"call writefile([json_encode({report})], 'report')", "-c", "qa!"),
-                         [2, COLUMN, 1])
+        seen = self.edit("vim", "vim", "-es", "-N", "-n", "-u", "setup.vim", "k.cu", "-c", "silent make",
+                         "-c", f"call writefile([json_encode({report})], 'report')", "-c", "qa!")
+        self.assertEqual(seen, [2, COLUMN, 1])
 
     def test_emacs_s_compile_jumps_to_the_error(self):
         self.assertEqual(self.edit("elisp", "emacs", "--batch", "-l", "setup.elisp", "-l", HERE / "emacs.el"),

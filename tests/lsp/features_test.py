@@ -41,7 +41,8 @@ class Fixes(Case):
     def test_fix_all_makes_only_certain_repairs_and_needs_no_verdict(self):
         mended = kernel('float τ_m = 1 - *x;\nprintf("a - b");\n*x = τ_n - 2; // −').replace("\n", "\r\n")
         client = self.start()
-        client.open("k.cu", mended.replace("1 - ", "1 − ").replace("n - 2", "n\u00a0− 2").replace('"a - b"', "“a - b”"))
+        pasted = mended.replace("1 - ", "1 − ").replace("n - 2", "n\u00a0− 2").replace('"a - b"', "“a - b”")
+        client.open("k.cu", pasted)
         [action] = self.actions(client, "extern", only=["source.fixAll"])
         self.assertEqual(action["kind"], "source.fixAll.glyphcc")
         self.assertEqual(applied(client, "k.cu", action["edit"]["changes"][client.uri("k.cu")]), mended)

@@ -40,6 +40,8 @@ const settings = {
   "editor.minimap.enabled": false,
   "editor.hover.above": false,
   "editor.occurrencesHighlight": "off",
+  "editor.matchBrackets": "never",
+  "editor.scrollBeyondLastLine": false,
   "editor.stickyScroll.enabled": false,
 };
 
@@ -50,6 +52,10 @@ async function addressOf(server: ChildProcess): Promise<string> {
     if (address) return address;
   }
   throw new Error("code-server ended before it listened");
+}
+
+function stop(server: ChildProcess): void {
+  if (server.pid && server.exitCode === null && !server.signalCode) process.kill(-server.pid, "SIGKILL");
 }
 
 /** Where the last `word` of a line is drawn. */
@@ -80,18 +86,19 @@ async function seeErrorAndFixIt(page: Page, picturePath: string): Promise<void> 
   const offsets = [mark.x - word.x, mark.width - word.width, (mark.y - word.y) / 4];
   assert(Math.max(...offsets.map(Math.abs)) < 2, `the error is not under τ_n: ${JSON.stringify({ mark, word })}`);
 
-  await page.mouse.click(word.x + word.width / 2, word.y + 8);
+  await page.mouse.click(word.x + 1, word.y + 8);
   await page.keyboard.press("Control+k");
   await page.keyboard.press("Control+i");
   const hover = page.locator(".monaco-hover:visible");
   await hover.getByText("did you mean 'τ_m'?").waitFor();
   await hover.getByText("GREEK SMALL LETTER TAU").waitFor();
-  await hover.getByText("Quick Fix").waitFor();
+  await hover.getByText(/^Quick Fix/).waitFor();
   await page.locator(".part.editor").screenshot({ path: picturePath });
 
   await page.keyboard.press("Escape");
   await page.keyboard.press("Control+.");
   await page.locator(".action-widget").getByText("Change 'τ_n' to 'τ_m'").waitFor();
+  await sleep(1000);
   await page.keyboard.press("Enter");
   await squiggle.waitFor({ state: "detached" });
 }
@@ -123,7 +130,12 @@ execFileSync(codeServer, [...folders, "--install-extension", "glyphcc.vsix"], { 
 const quiet = ["--disable-telemetry", "--disable-update-check", "--disable-workspace-trust", "--disable-proxy"];
 const server = spawn(codeServer, [...folders, ...quiet, "--auth", "none", "--bind-addr", "127.0.0.1:0"], {
   env,
+  detached: true, // A process group of its own, since ending its launcher would leave the rest running.
   stdio: ["ignore", "pipe", "inherit"],
+});
+const closed = once(server, "close");
+process.once("SIGINT", () => {
+  stop(server);
 });
 try {
   const address = await addressOf(server);
@@ -131,7 +143,7 @@ try {
     executablePath: browserPath,
     args: ["--disable-gpu", "--disable-quic", "--host-resolver-rules=MAP * ~NOTFOUND, EXCLUDE 127.0.0.1"],
   });
-  const page = await browser.newPage({ viewport: { width: 960, height: 570 }, deviceScaleFactor: 2 });
+  const page = await browser.newPage({ viewport: { width: 960, height: 520 }, deviceScaleFactor: 2 });
   try {
     page.setDefaultTimeout(60_000);
     await page.goto(`${address}/?folder=${encodeURIComponent(project)}`);
@@ -148,6 +160,8 @@ try {
     await browser.close();
   }
 } finally {
-  if (server.kill()) await once(server, "exit");
+  stop(server);
+  server.stdout.resume();
+  await closed;
   rmSync(scratch, { recursive: true, force: true, maxRetries: 5 });
 }
