@@ -101,8 +101,8 @@ std::vector<Completion> complete(std::string_view text, uint32_t offset, bool as
     const auto& [word, c] = *entry;
     uint32_t begin = backslash;
     if (display_width(c) == 0 && begin > 0 && (is_word(text[begin - 1]) || !is_ascii(text[begin - 1]))) {
-      while (--begin > 0 && (text[begin] & 0xC0) == 0x80) {
-      }
+      --begin;
+      while (begin > 0 && (text[begin] & 0xC0) == 0x80) --begin;
     }
     const std::string_view letter = text.substr(begin, backslash - begin);
     const std::string inserted = to_nfc(concat(letter, to_utf8(c)));

@@ -211,6 +211,8 @@ class Settings(Case):
         client.open("k.cu", "__global__ void θ(int) {}\nint main() { θ<<<1, 1>>>(γ); }\n")
         [error] = client.saying("k.cu", "γ")
         self.assertEqual(error["range"], client.span("k.cu", "γ"))
+        client.replace("k.cu", "γ", "1")
+        self.assertEqual(client.diagnostics("k.cu"), [])
 
     def test_opencl(self):
         client = self.start()
