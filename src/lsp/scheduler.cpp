@@ -241,7 +241,7 @@ void Scheduler::work(Lane& lane) {
 void Scheduler::run(Lane& lane, Entry& entry, Executor& executor, std::unique_lock<std::mutex>& lock) {
   const uint64_t revision = entry.revision;
   const bool in_two_passes =
-      &lane == &compiler_ && !entry.needs_full_pass && entry.full_cost.usual > slow_compile;
+      entry.judged_revision != revision && !entry.needs_full_pass && entry.full_cost.usual > slow_compile;
   const Pass compiler_pass = in_two_passes ? Pass::syntax : Pass::full;
   const Task task{&lane == &checks_ ? Pass::unicode : compiler_pass, entry.document, snapshot(),
                   entry.includer};
@@ -253,10 +253,17 @@ void Scheduler::run(Lane& lane, Entry& entry, Executor& executor, std::unique_lo
     return found != entries_.end() && found->second.revision == revision ? &found->second : nullptr;
   };
 
+  // Precompiling headers doubles the time of the compile that does it. So a file's first verdict comes
+  // from a worker that does not, and a second run prepares for the edits.
+  std::optional<Executor> plain;
+  if (&lane == &compiler_ && entry.judged_revision == 0 &&
+      contains(entry.document->text.bytes(), "#include <"))
+    plain.emplace(Executor::Mode::isolated).cancelled = &lane.cancelled;
+
   lock.unlock();
   const auto started = Clock::now();
   const auto read_at = std::chrono::system_clock::now();
-  Verdict verdict = check(task, executor, [&](std::vector<Diagnostic> diagnostics) {
+  Verdict verdict = check(task, plain ? *plain : executor, [&](std::vector<Diagnostic> diagnostics) {
     const std::scoped_lock relock(mutex_);
     if (Entry* current = if_current()) show_progress(*current, std::move(diagnostics));
   });
@@ -268,8 +275,12 @@ void Scheduler::run(Lane& lane, Entry& entry, Executor& executor, std::unique_lo
   Entry* current = if_current();
   if (!current) return;
   if (task.pass == Pass::unicode) return show_progress(*current, std::move(verdict.diagnostics));
-  if (&lane == &compiler_) current->verdict_cost.add(Clock::now() - started);
-  if (verdict.symbols) current->full_cost.add(Clock::now() - started);
+  if (plain) {
+    if (verdict.offers_syntax_pass) current->compile_due = Clock::now();  // Only a recent NVRTC precompiles.
+  } else {
+    if (&lane == &compiler_) current->verdict_cost.add(Clock::now() - started);
+    if (verdict.symbols) current->full_cost.add(Clock::now() - started);
+  }
   sources_.watch(verdict.paths, read_at);
   show_verdict(*current, task.pass, std::move(verdict));
 }
@@ -287,8 +298,8 @@ void Scheduler::show_verdict(Entry& entry, Pass pass, Verdict verdict) {
   const bool is_first = entry.judged_revision != entry.revision;
   const bool differs = entry.shown_revision != entry.revision || verdict.diagnostics != entry.shown;
   const bool failed = has_errors(verdict.diagnostics);
-  entry.needs_full_pass =
-      !verdict.offers_syntax_pass || (pass == Pass::full && (is_first ? failed : differs));
+  entry.needs_full_pass = !verdict.offers_syntax_pass ||
+                          (pass == Pass::full && (is_first ? failed : differs || entry.needs_full_pass));
   entry.judged_revision = entry.revision;
   entry.checks_due = never;
   if (pass == Pass::syntax && !failed) entry.generation_due = Clock::now() + idle_delay;

@@ -201,6 +201,8 @@ class Settings(Case):
         client = self.start(environment={"TMPDIR": str(self.root / "tmp")})
         client.open("k.cu", kernel("*x = N;", "#include <cuda_fp16.h>\n"))
         client.saying("k.cu", '"N"')
+        client.replace("k.cu", "N;", "N + 1;")
+        client.saying("k.cu", '"N"')
         for name in ["first", "second"]:
             self.write("compile_flags.txt", f"-DN={name}\n")
             self.assertEqual(len(client.saying("k.cu", name)), 1)

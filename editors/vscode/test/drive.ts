@@ -134,9 +134,11 @@ const server = spawn(codeServer, [...folders, ...quiet, "--auth", "none", "--bin
   stdio: ["ignore", "pipe", "inherit"],
 });
 const closed = once(server, "close");
-process.once("SIGINT", () => {
-  stop(server);
-});
+for (const signal of ["SIGINT", "SIGTERM"]) {
+  process.once(signal, () => {
+    stop(server);
+  });
+}
 try {
   const address = await addressOf(server);
   const browser = await chromium.launch({
