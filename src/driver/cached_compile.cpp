@@ -2,6 +2,8 @@
 
 #include <algorithm>
 
+#include <llvm/Support/FileSystem.h>
+
 #include "cache/store.h"
 #include "frontend/stand_ins.h"
 #include "support/hash.h"
@@ -80,6 +82,19 @@ uint32_t last_precompilable_line(const Prepared& prepared) {
              : 0;
 }
 
+/// NVRTC writes a file of tens of megabytes for each set of options, and a sweep over `-D` values makes sets
+/// without end. So only the newest few stay.
+void remove_old_pch(const std::string& folder) {
+  constexpr size_t most_files = 4;
+  namespace fs = llvm::sys::fs;
+  std::vector<std::pair<llvm::sys::TimePoint<>, std::string>> files;
+  for (const std::string& name : list_folder(folder)) {
+    if (fs::file_status status; !fs::status(join_path(folder, name), status))
+      files.emplace_back(status.getLastModificationTime(), join_path(folder, name));
+  }
+  if (files.size() > most_files) std::ignore = fs::remove(std::ranges::min(files).second);
+}
+
 CompileReply compile(const Job& job, const Prepared& prepared, const CompileRequest& request,
                      const std::string& headers_stamp, Executor& executor) {
   const bool possible = request.backend == Backend::nvrtc && prepared.toolkit.at_least(12, 8) &&
@@ -95,10 +110,12 @@ CompileReply compile(const Job& job, const Prepared& prepared, const CompileRequ
       join_path(base, digest(wire::encode(Strings{headers_stamp, request.compiler, request.arch,
                                                   join(request.options, "\n")})));
   precompiling.main.text.insert(stop, concat("#pragma nv_hdrstop\n#line ", line + 1, '\n'));
-  // NVRTC warns that the `#line` ends precompiling, although that has ended by then.
-  precompiling.options.emplace_back("-diag-suppress=20283");
+  // NVRTC warns that the `#line` ends precompiling, although that has ended by then, and of each file that it
+  // passes over for having other options or directives.
+  precompiling.options.emplace_back("-diag-suppress=20283,629,630");
   if (create_folders(precompiling.pch_dir, 0700)) {
     CompileReply reply = executor.compile(precompiling, job.flags.limits);
+    remove_old_pch(precompiling.pch_dir);
     if (!contains(reply.log, "PCH") && !contains(reply.log, "precompiled header")) return reply;
     executor.stop_precompiling();  // Its heap or the disk is full, which is no business of the user's.
   }

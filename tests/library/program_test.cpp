@@ -2,6 +2,7 @@
 
 #include <glyphcc/glyphcc.h>
 
+#include "driver/executor_pool.h"
 #include "library/library_kit.h"
 #include "support/hash.h"
 #include "support/paths.h"
@@ -101,6 +102,18 @@ TEST(Program, CachesOnlyWhereItIsTold) {
   EXPECT_THAT(
       folder.run({"env", "GLYPHCC_CACHE_DIR=" + options.cache, GLYPHCC_TEST_PROGRAM, "cache", "stats"}).out,
       testing::ContainsRegex("hits:? +1\n"));
+}
+
+TEST(Program, KeepsOnlyTheLatestPrecompiledHeaders) {
+  const Source source{"k.cu", kernel("*x = N;", "#include <cuda/std/version>\n")};
+  for (const int n : {1, 2, 3, 4, 5, 6, 1}) {
+    EXPECT_THAT(built(source, {.flags = {concat("-DN=__int_as_float(", n, ')')}}).image(),
+                testing::ContainsRegex(concat("(, |0f0000000)", n, ';')));
+  }
+  built({"k.cu", "#include <vector_types.h>\n" + source.bytes}, {.flags = {"-DN=1"}});
+  const std::string base = ExecutorPool::shared(/*isolated=*/false).borrow()->pch_dir();
+  ASSERT_THAT(base, Not(IsEmpty())) << "precompiling has stopped";
+  EXPECT_THAT(list_folder(join_path(base, list_folder(base).at(0))), SizeIs(4));
 }
 
 TEST(Program, LeavesTheLocaleAlone) {

@@ -20,7 +20,7 @@ bool builds_rightly(int number, Options options, bool with_heavy_headers) {
   const std::string name = "θ" + std::to_string(number);
   const bool broken = number % 7 == 3;
   const std::string text =
-      std::string(with_heavy_headers && number % 5 == 0 ? "#include <cuda/std/type_traits>\n" : "\n") +
+      std::string(with_heavy_headers && number % 5 == 0 ? "#include <cuda/std/version>\n" : "\n") +
       "#include \"κ.h\"\nextern \"C\" __global__ void " + name +
       "(int* 密度) {\n  *密度 = " + (broken ? "速度" : "κ") + ";\n" +
       (number % 4 == 0 ? "  密度[1] = sizeof TEXT(ωω);\n}\n" : "}\n");
