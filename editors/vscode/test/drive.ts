@@ -105,7 +105,9 @@ async function seeErrorAndFixIt(page: Page, picturePath: string): Promise<void> 
 
 async function typeTheta(page: Page): Promise<void> {
   await page.keyboard.press("Control+End");
-  await page.keyboard.type("__device__ float \\thet", { delay: 100 });
+  await page.keyboard.type("__device__ float \\");
+  await sleep(3000); // VS Code drops the letters that it gets while it still awaits the list for the backslash.
+  await page.keyboard.type("thet", { delay: 300 });
   await page.locator(".suggest-widget .focused", { hasText: "\\theta" }).waitFor();
   await page.keyboard.press("Tab");
   await page.keyboard.type(";");
