@@ -37,7 +37,7 @@ class TwoSteps {
       auto text = preprocess(source);
       if (!text) return text.error();
       if (stops_early) {
-        output = output.empty() ? std::move(*text) : output + *text;
+        output += *text;
       } else if (const auto kept = result_.status == 0 ? keep(source, *text) : Result<>(); !kept) {
         return kept.error();
       }
