@@ -12,10 +12,12 @@ namespace glyphcc {
 namespace {
 
 struct Use {
-  std::string spelling;
+  std::string_view spelling;  ///< In the unit, or in `Spellings`.
   uint32_t file = 0;
   SourceRange range;
 };
+
+using Spellings = std::unordered_set<std::string>;
 
 /// A header's text comes before what follows its `#include`, which is nearly all of its includer.
 bool comes_before(const Use& first, const Use& second) {
@@ -27,7 +29,7 @@ std::vector<Use> live_names(const Unit& unit) {
   std::vector<Use> uses;
   for (uint32_t index = 0; index < unit.files.size(); ++index) {
     const File& file = unit.files[index];
-    std::unordered_set<std::string> first_is_dead;
+    std::unordered_set<std::string_view> first_is_dead;
     for (const Name& name : file.lexed.names) {
       if (file.is_live(name.first.begin)) {
         uses.push_back({name.spelling, index, name.first});
@@ -42,7 +44,7 @@ std::vector<Use> live_names(const Unit& unit) {
       if (contains(written, "\\")) {
         for (Name& name : normalize(spelling, {}).names) spelling = std::move(name.spelling);
       }
-      if (first_is_dead.erase(spelling) != 0) uses.push_back({spelling, index, range});
+      if (const auto name = first_is_dead.extract(spelling)) uses.push_back({name.value(), index, range});
     });
   }
   return uses;
@@ -81,7 +83,7 @@ class Groups {
   }
 
  private:
-  std::unordered_set<std::string> seen_;
+  std::unordered_set<std::string_view> seen_;
   std::unordered_map<std::string, std::vector<Use>> groups_;
 };
 
@@ -110,7 +112,7 @@ std::string difference(std::string_view name, std::string_view other) {
                           : "no " + describe(next_character(other, other_at));
 }
 
-void add_ascii_rivals(const Unit& unit, Groups& groups) {
+void add_ascii_rivals(const Unit& unit, Groups& groups, Spellings& kept) {
   std::array<std::string, 128> shapes;
   for (char c = '$'; c <= 'z'; ++c) shapes[c] = skeleton({&c, 1});
   std::string shape;
@@ -121,21 +123,64 @@ void add_ascii_rivals(const Unit& unit, Groups& groups) {
       shape.clear();
       for (const char c : name) shape += shapes[c];
       if (groups.has(shape) && file.is_live(range.begin))
-        groups.add(shape, {std::string(name), index, range});
+        groups.add(shape, {*kept.emplace(name).first, index, range});
     });
   }
+}
+
+/// The uses whose skeleton may be another's, or an ASCII name's. A skeleton is slow to make, so this
+/// goes by a hash of those of the characters, without the marks that normalizing may reorder.
+std::vector<const Use*> possible_rivals(const std::vector<Use>& uses) {
+  struct Shape {
+    uint64_t hash = 0, weight = 1;
+    bool ascii = true;
+  };
+  constexpr uint64_t base = 0x9E3779B97F4A7C15;
+  std::unordered_map<char32_t, Shape> shapes;
+  std::vector<std::pair<uint64_t, const Use*>> hashes;
+  std::vector<const Use*> rivals;
+  for (const Use& use : uses) {
+    Shape whole;
+    for (size_t at = 0; at < use.spelling.size();) {
+      const size_t begin = at;
+      const auto [entry, is_new] = shapes.try_emplace(next_character(use.spelling, at));
+      Shape& shape = entry->second;
+      const std::string text = is_new ? skeleton(use.spelling.substr(begin, at - begin)) : "";
+      for (size_t i = 0; i < text.size();) {
+        const char32_t c = next_character(text, i);
+        shape.ascii = shape.ascii && c < 0x80;
+        if (is_stable_under_nfc(c)) shape = {shape.hash * base + c, shape.weight * base, shape.ascii};
+      }
+      whole = {whole.hash * shape.weight + shape.hash, 0, whole.ascii && shape.ascii};
+    }
+    if (whole.ascii) {
+      rivals.push_back(&use);
+    } else {
+      hashes.emplace_back(whole.hash, &use);
+    }
+  }
+  std::ranges::sort(hashes);
+  for (size_t i = 0; i < hashes.size(); ++i) {
+    const auto same_as = [&](size_t other) {
+      return other < hashes.size() && hashes[other].first == hashes[i].first;
+    };
+    if (same_as(i - 1) || same_as(i + 1)) rivals.push_back(hashes[i].second);
+  }
+  return rivals;
 }
 
 void check_confusables(Unit& unit, const std::vector<Use>& uses) {
   Groups groups;
   bool may_look_ascii = false;
-  for (const Use& use : uses) {
+  for (const Use* rival : possible_rivals(uses)) {
+    const Use& use = *rival;
     if (is_ascii(use.spelling)) continue;
     const std::string shape = skeleton(use.spelling);
     may_look_ascii = may_look_ascii || (is_ascii(shape) && mixes_scripts(use.spelling));
     groups.add(shape, use);
   }
-  if (may_look_ascii) add_ascii_rivals(unit, groups);
+  Spellings kept;
+  if (may_look_ascii) add_ascii_rivals(unit, groups, kept);
   groups.for_each_pair([&](const Use& earlier, const Use& later) {
     if (!is_confusing_pair(earlier.spelling, later.spelling)) return false;
     report(unit, Check::confusable, earlier, later,

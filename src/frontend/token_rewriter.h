@@ -4,6 +4,7 @@
 #include <string>
 
 #include <llvm/ADT/StringSet.h>
+#include <llvm/Support/Allocator.h>
 
 #include "frontend/normalize.h"
 #include "frontend/tokens.h"
@@ -49,8 +50,9 @@ class TokenRewriter {
     SourceRange range;
   };
   std::vector<Character> characters(SourceRange range) const;
-  bool rewrite_word(SourceRange range, bool is_number, bool cacheable);
-  std::string name(std::span<const Character> letters, bool& plain);
+  bool plain_name(SourceRange range);
+  bool rewrite_word(SourceRange range, bool is_number);
+  std::string name(std::span<const Character> letters);
   bool odd_character(const Character& character);
   bool curly_quotes(const Character& opening);
   bool pasted_comment(const Character& first);
@@ -71,8 +73,14 @@ class TokenRewriter {
   Lexer& lexer_;
   Normalized& result_;
   Rewriter rewriter_;
-  llvm::StringMap<std::string> known_;  ///< Spellings that raised nothing, and what they become.
-  llvm::StringSet<> names_;
+  llvm::StringSet<llvm::BumpPtrAllocator> names_;
+
+  /// What ICU said of the characters that were seen last, by their low bits.
+  struct Verdict {
+    char32_t character = 0;
+    bool may_start = false, may_continue = false;
+  };
+  std::array<Verdict, 1024> verdicts_{};
   SourceRange loose_splice_;  ///< The next blanks between a backslash and a newline.
   SourceOffset content_end_;  ///< Where only blanks, NUL and Ctrl-Z follow.
   std::optional<bool> valid_utf8_;

@@ -48,18 +48,42 @@ bool TokenRewriter::word(const Token& token) {
     if (underscore && text.size() >= 6 && token.kind == Token::Kind::word) note_ascii_name(text, token.range);
     return true;
   }
-  if (token.kind == Token::Kind::word) {
-    if (const auto known = known_.find(text); known != known_.end()) {
-      replace(token.range, known->second);
-      return true;
-    }
-  }
+  if (token.kind == Token::Kind::word && !token.spliced && plain_name(token.range)) return true;
   if (token.kind == Token::Kind::unknown &&
       (contains(text, "\"") || contains(text, "'") || text.starts_with("/"))) {
     unclosed_quote(token.range);
     return true;
   }
-  return rewrite_word(token.range, token.kind == Token::Kind::number, token.kind == Token::Kind::word);
+  return rewrite_word(token.range, token.kind == Token::Kind::number);
+}
+
+// The usual non-ASCII name, in one pass: short, written as UTF-8, and with nothing to report.
+bool TokenRewriter::plain_name(SourceRange range) {
+  constexpr size_t longest = 128;
+  const std::string_view text = range.in(text_);
+  if (text.size() > longest) return false;
+  char ascii[longest * longest_escape];
+  char* end = ascii;
+  for (size_t at = 0; at < text.size();) {
+    if (is_word(text[at])) {
+      *end++ = text[at++];
+      continue;
+    }
+    const char32_t c = next_character(text, at);
+    if (c < 0x80 || c == undecodable) return false;
+    Verdict& verdict = verdicts_[c % verdicts_.size()];
+    if (verdict.character != c) {
+      const bool plain = is_stable_under_nfc(c) && !is_invisible(c);
+      verdict = {c, plain && starts_name(c), plain && continues_name(c)};
+    }
+    if (!(end == ascii ? verdict.may_start : verdict.may_continue)) return false;
+    end = write_escape(end, c, dialect_.style);
+  }
+  if (reach != Reach::never && names_.insert(text).second)
+    result_.names.push_back({std::string(text), range});
+  tighten_splices(range.begin);
+  rewriter_.replace(range, {ascii, end});
+  return true;
 }
 
 void TokenRewriter::note_ascii_name(std::string_view spelling, SourceRange range) {
@@ -93,7 +117,7 @@ std::vector<TokenRewriter::Character> TokenRewriter::characters(SourceRange rang
   return out;
 }
 
-bool TokenRewriter::rewrite_word(SourceRange range, bool is_number, bool cacheable) {
+bool TokenRewriter::rewrite_word(SourceRange range, bool is_number) {
   const std::vector<Character> all = characters(range);
   bool blank = true;
   for (size_t i = 0; i < all.size() && !stopped_;) {
@@ -109,8 +133,7 @@ bool TokenRewriter::rewrite_word(SourceRange range, bool is_number, bool cacheab
       continue;
     }
     const SourceRange piece{all[i].range.begin, all[end - 1].range.end};
-    bool plain = reach != Reach::never;
-    std::string ascii = name(std::span(all).subspan(i, end - i), plain);
+    std::string ascii = name(std::span(all).subspan(i, end - i));
     // `1_ξ+2` must not become `1__u03BE+2`, which is one number with an exponent.
     SourceOffset after = piece.end;
     if (is_number && all[end - 1].value >= 0x80 && ascii.ends_with('E') &&
@@ -118,16 +141,14 @@ bool TokenRewriter::rewrite_word(SourceRange range, bool is_number, bool cacheab
       ascii += ' ';
     }
     if (!ascii.empty()) replace(piece, ascii);
-    if (cacheable && plain && piece == range && !ascii.empty())
-      known_.try_emplace(range.in(text_), std::move(ascii));
     blank = false;
     i = end;
   }
   return !blank;
 }
 
-// Gives nothing for a name that needs no change. Clears `plain` if the name raises a warning.
-std::string TokenRewriter::name(std::span<const Character> letters, bool& plain) {
+// Gives nothing for a name that needs no change.
+std::string TokenRewriter::name(std::span<const Character> letters) {
   const SourceRange range{letters.front().range.begin, letters.back().range.end};
   std::string written;
   for (const Character& letter : letters) append_utf8(written, letter.value);
@@ -150,7 +171,6 @@ std::string TokenRewriter::name(std::span<const Character> letters, bool& plain)
             {{range, spelling}},
             true});
     result_.for_clang.push_back({range, with_lines_of(range.in(text_), spelling)});
-    plain = false;
   }
   for (const Character& letter : letters) {
     if (letter.value < 0x80 || !is_invisible(letter.value)) continue;
@@ -159,7 +179,6 @@ std::string TokenRewriter::name(std::span<const Character> letters, bool& plain)
             concat(describe(letter.value), " cannot be seen, yet it is part of this name"),
             {},
             {{letter.range, ""}}});
-    plain = false;
   }
   if (reach != Reach::never && names_.try_emplace(spelling).second)
     result_.names.push_back({spelling, range});

@@ -74,10 +74,20 @@ void sort_unique(std::vector<T>& items) {
 
 }  // namespace
 
+char* write_escape(char* out, char32_t c, Style style) {
+  const auto four_digits = [&](char32_t value) {
+    for (const int shift : {12, 8, 4, 0}) *out++ = "0123456789ABCDEF"[(value >> shift) & 15];
+  };
+  *out++ = style == Style::mangled ? '_' : '\\';
+  *out++ = c > 0xFFFF ? 'U' : 'u';
+  if (c > 0xFFFF) four_digits(c >> 16);
+  four_digits(c);
+  return out;
+}
+
 void append_escape(std::string& out, char32_t c, Style style) {
-  out += style == Style::mangled ? '_' : '\\';
-  out += c > 0xFFFF ? 'U' : 'u';
-  for (int shift = c > 0xFFFF ? 28 : 12; shift >= 0; shift -= 4) out += "0123456789ABCDEF"[(c >> shift) & 15];
+  char escape[longest_escape];
+  out.append(escape, write_escape(escape, c, style) - escape);
 }
 
 std::string escape_name(std::string_view name, Style style) {

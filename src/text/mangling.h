@@ -13,6 +13,10 @@ namespace glyphcc {
 /// Appends `_u03B8` or `_U0001D465`, or the same with a backslash.
 void append_escape(std::string& out, char32_t c, Style style);
 
+/// The same into a buffer with room for `longest_escape` bytes. Gives the end of what it wrote.
+char* write_escape(char* out, char32_t c, Style style);
+constexpr size_t longest_escape = 10;
+
 /// `name` with each non-ASCII character escaped. It must be valid UTF-8, and in NFC.
 std::string escape_name(std::string_view name, Style style = Style::mangled);
 

@@ -45,16 +45,6 @@ std::string normalized(const icu::Normalizer2* (*instance)(UErrorCode&), std::st
 
 }  // namespace
 
-char32_t next_character(std::string_view text, size_t& at) {
-  const auto* bytes = reinterpret_cast<const uint8_t*>(text.begin() + at);
-  const auto length = static_cast<int32_t>(std::min<size_t>(text.size() - at, U8_MAX_LENGTH));
-  int32_t used = 0;
-  UChar32 c = 0;
-  U8_NEXT(bytes, used, length, c);  // NOLINT(bugprone-inc-dec-in-conditions): ICU's macro.
-  at += c < 0 ? 1 : used;
-  return c < 0 ? undecodable : static_cast<char32_t>(c);
-}
-
 void append_utf8(std::string& out, char32_t c) {
   std::array<uint8_t, U8_MAX_LENGTH> bytes{};
   size_t size = 0;
@@ -87,6 +77,11 @@ bool continues_name(char32_t c) {
   // Unicode 15.1 let these four older characters into identifiers.
   if (c == 0x200C || c == 0x200D || c == 0x30FB || c == 0xFF65) return false;
   return (has(c, UCHAR_XID_CONTINUE) && is_in_unicode_15_0(c)) || is_math_continue(c);
+}
+
+bool is_stable_under_nfc(char32_t c) {
+  const auto code = static_cast<UChar32>(c);
+  return u_getIntPropertyValue(code, UCHAR_NFC_QUICK_CHECK) == UNORM_YES && u_getCombiningClass(code) == 0;
 }
 
 bool is_odd_space(char32_t c) { return c == 0xFEFF || (c >= 0x80 && has(c, UCHAR_WHITE_SPACE)); }

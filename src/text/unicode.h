@@ -4,13 +4,23 @@
 #include <string>
 #include <string_view>
 
+#include <unicode/utf8.h>
+
 namespace glyphcc {
 
 /// What `next_character` gives for a byte that is not UTF-8.
 constexpr char32_t undecodable = 0xFFFFFFFF;
 
 /// Reads the character at `at` and moves past it; past one byte, if it is `undecodable`.
-char32_t next_character(std::string_view text, size_t& at);
+inline char32_t next_character(std::string_view text, size_t& at) {
+  const auto* bytes = reinterpret_cast<const uint8_t*>(text.begin());
+  size_t end = at;
+  UChar32 c = 0;
+  U8_NEXT(bytes, end, text.size(), c);  // NOLINT(bugprone-inc-dec-in-conditions): ICU's macro.
+  at = c < 0 ? at + 1 : end;
+  return c < 0 ? undecodable : static_cast<char32_t>(c);
+}
+
 void append_utf8(std::string& out, char32_t c);
 bool is_utf8(std::string_view text);
 
@@ -20,6 +30,9 @@ size_t utf16_length(std::string_view text);
 /// C++23's identifier characters and the mathematical profile of UAX #31, as of Unicode 15.0.
 bool starts_name(char32_t c);
 bool continues_name(char32_t c);
+
+/// Whether text made only of such characters is always in NFC.
+bool is_stable_under_nfc(char32_t c);
 
 /// A space other than ASCII's, or a byte-order mark.
 bool is_odd_space(char32_t c);
