@@ -15,8 +15,8 @@ def empty_cache() -> None:
 def run() -> Iterator[Row]:
     ours = [GLYPHCC, "compile", "k.cu", "-arch=sm_75", "-o", "k.cubin"]
     bare = [BUILD / "bench/bare_nvrtc", NVRTC, "twin.cu", "twin.cubin", "-arch=sm_75"]
-    for name, source, includes, target in [("small", SMALL, [], 1.25),
-                                           ("heavy", HEAVY, [f"-I{INCLUDE}", f"-I{INCLUDE}/cccl"], 1.1)]:
+    for name, source, target in ("small", SMALL, 1.25), ("heavy", HEAVY, 1.1):
+        includes = [f"-I{INCLUDE}", f"-I{INCLUDE}/cccl"] if source is HEAVY else []
         Path("k.cu").write_text(source)
         Path("twin.cu").write_text(twin(source))
         cold, peer = in_turns(command(*ours), command(*bare, *includes), before=empty_cache)

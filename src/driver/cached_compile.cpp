@@ -105,10 +105,7 @@ CompileReply compile(const Job& job, const Prepared& prepared, const CompileRequ
 
   CompileRequest precompiling = request;
   const uint32_t stop = Lines(request.main.text).start(line + 1);
-  // NVRTC warns of any precompiled header in the folder that was made with other options.
-  precompiling.pch_dir =
-      join_path(base, digest(wire::encode(Strings{headers_stamp, request.compiler, request.arch,
-                                                  join(request.options, "\n")})));
+  precompiling.pch_dir = join_path(base, digest(headers_stamp + request.compiler));
   precompiling.main.text.insert(stop, concat("#pragma nv_hdrstop\n#line ", line + 1, '\n'));
   // NVRTC warns that the `#line` ends precompiling, although that has ended by then, and of each file that it
   // passes over for having other options or directives.

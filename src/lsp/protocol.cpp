@@ -4,6 +4,7 @@
 
 #include "render/render.h"
 #include "support/paths.h"
+#include "text/json.h"
 #include "text/unicode.h"
 
 namespace glyphcc::lsp {
@@ -21,28 +22,6 @@ bool nests_deeper(std::string_view text, int limit) {
     if (!in_string) depth += static_cast<int>(c == '[' || c == '{') - static_cast<int>(c == ']' || c == '}');
   }
   return depth > limit;
-}
-
-/// Writes each escaped pair of surrogates as UTF-8. LLVM 22's parser joins the two with an "or" where it
-/// must add, and so reads U+20BB7 as U+10BB7.
-std::string join_surrogates(std::string_view text) {
-  const auto unit = [&](size_t at) {
-    unsigned value = 0;
-    const llvm::StringRef escape = llvm::StringRef(text).substr(at, 6);
-    return escape.size() == 6 && escape.starts_with("\\u") && !escape.drop_front(2).getAsInteger(16, value)
-               ? value
-               : 0;
-  };
-  std::string out;
-  size_t copied = 0;
-  for (size_t at = text.find('\\'); at != std::string_view::npos;
-       at = text.find('\\', std::max(at + 2, copied))) {
-    if ((unit(at) & 0xFC00) != 0xD800 || (unit(at + 6) & 0xFC00) != 0xDC00) continue;
-    out += text.substr(copied, at - copied);
-    append_utf8(out, 0x10000 + ((unit(at) & 0x3FF) << 10) + (unit(at + 6) & 0x3FF));
-    copied = at + 12;
-  }
-  return out.append(text.substr(copied));
 }
 
 Json point(Point at) { return Object{{"line", at.line}, {"character", at.character}}; }
@@ -74,7 +53,7 @@ std::string title(const Document& document, const std::vector<Replacement>& edit
 Result<Json> parse_json(std::string_view text) {
   constexpr int deepest = 200;
   if (nests_deeper(text, deepest)) return Error{concat("the message is nested more than ", deepest, " deep")};
-  auto value = llvm::json::parse(join_surrogates(text));
+  auto value = read_json(text);
   if (!value) return Error{"the message is not JSON: " + llvm::toString(value.takeError())};
   return std::move(*value);
 }

@@ -2,12 +2,11 @@
 
 #include <algorithm>
 
-#include <llvm/Support/JSON.h>
-
 #include "diagnostics/policy.h"
 #include "support/files.h"
 #include "support/paths.h"
 #include "text/decode.h"
+#include "text/json.h"
 
 namespace glyphcc {
 namespace {
@@ -104,7 +103,7 @@ struct Project::Database {
       }
       return database;
     }
-    auto json = llvm::json::parse(*text);
+    auto json = read_json(*text);
     const auto malformed = [&](std::string_view why) {
       return Error{concat("'", path, "' is not a compilation database: ", why, "; generate it again")};
     };

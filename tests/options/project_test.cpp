@@ -43,6 +43,14 @@ TEST(Project, TheCommandLineBeatsTheSettingsWhichBeatTheDatabase) {
   EXPECT_THAT(folder.check({"src", "-DC=3"}), ElementsAre(ErrorAtMark()));
 }
 
+TEST(Project, ADatabaseMayEscapeAnyCharacter) {
+  const Folder folder;
+  folder.write("𠮷.cu", "static_assert(Ν == 3, \"\");");
+  folder.write("compile_commands.json",
+               R"([{"directory": ".", "file": "\ud842\udfb7.cu", "arguments": ["nvcc", "-D\u039d=3"]}])");
+  EXPECT_THAT(folder.check({"-p", ".", "--backend=nvrtc"}), IsEmpty());
+}
+
 TEST(Project, AnUnknownKeyStopsTheCommand) {
   const Folder folder;
   folder.write(".glyphcc.yaml", "flag: [-DA]\n");

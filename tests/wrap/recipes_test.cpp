@@ -106,7 +106,7 @@ TEST(Recipes, PreCommit) {
   folder.write("work/notes.txt", "1 − 2\n");
   for (const char* repository : {"hooks", "work"}) {
     for (Strings words :
-         {Strings{"init", "-q"}, {"add", "."}, {"commit", "-qm", "Start"}, {"tag", "v1.0.0"}}) {
+         {Strings{"init", "-q"}, {"add", "."}, {"commit", "-qm", "Start"}, {"tag", "REVISION"}}) {
       words.insert(words.begin(),
                    {"git", "-C", repository, "-c", "user.name=test", "-c", "user.email=test@invalid"});
       ASSERT_THAT(folder.run(words), exits(0));
