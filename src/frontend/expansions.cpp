@@ -3,6 +3,7 @@
 #include <algorithm>
 
 #include <clang/Basic/SourceManager.h>
+#include <clang/Lex/MacroArgs.h>
 #include <clang/Lex/Preprocessor.h>
 
 #include "frontend/tokens.h"
@@ -26,6 +27,24 @@ bool differs_when_sanitized(const LiteralParts& made) {
   return needs_rewriting(made) || contains(made.body, "\\\\u") || contains(made.body, "\\\\U") ||
          contains(made.body, "\\\\N");
 }
+
+/// A literal from its `R` or its opening quote to its closing one.
+std::string without_affixes(std::string_view spelling) {
+  const LiteralParts parts = split_literal(spelling);
+  return std::string(
+      spelling.substr(parts.prefix.size(), spelling.size() - parts.prefix.size() - parts.suffix.size()));
+}
+
+/// The tokens that stand for `token` of a macro's body where `#` or `##` applies to it.
+std::span<const clang::Token> operand(const clang::Token& token, const clang::MacroInfo& macro,
+                                      const clang::MacroArgs* arguments) {
+  const int parameter = token.getIdentifierInfo() ? macro.getParameterNum(token.getIdentifierInfo()) : -1;
+  if (parameter < 0 || !arguments) return {&token, 1};
+  const clang::Token* first = arguments->getUnexpArgument(parameter);
+  return {first, clang::MacroArgs::getArgLength(first)};
+}
+
+SourceOffset start_of(const Literal& literal) { return literal.range.begin; }
 
 bool has_directive(std::string_view text) {
   return std::ranges::any_of(split(text, '\n'),
@@ -54,7 +73,8 @@ ExpansionWatcher::ExpansionWatcher(ClangView& view, clang::Preprocessor& preproc
       preprocessor_(preprocessor),
       sources_(preprocessor.getSourceManager()) {}
 
-void ExpansionWatcher::macro(clang::SourceRange range, bool opaque) {
+void ExpansionWatcher::macro(clang::SourceRange range, bool opaque, const clang::MacroInfo& definition,
+                             const clang::MacroArgs* arguments) {
   const clang::CharSourceRange outer = sources_.getExpansionRange(range);
   if (!ClangView::file_of(sources_, sources_.getFileID(outer.getBegin()))) return;
   const auto end = outer.getEnd().getLocWithOffset(static_cast<int>(
@@ -65,6 +85,29 @@ void ExpansionWatcher::macro(clang::SourceRange range, bool opaque) {
   }
   invocations_.back().end = std::max(invocations_.back().end, end);
   invocations_.back().opaque |= opaque;
+
+  const auto changes = [&](const clang::Token& token) { return !is_clean(preprocessor_.getSpelling(token)); };
+  const auto body = definition.tokens();
+  for (size_t i = 0; i + 1 < body.size(); ++i) {
+    if (!body[i].isOneOf(tok::hash, tok::hashhash)) continue;
+    const auto right = operand(body[i + 1], definition, arguments);
+    if (body[i].is(tok::hash)) {
+      invocations_.back().stringifies |= std::ranges::any_of(right, changes);
+      continue;
+    }
+    const auto left = operand(body[i - 1], definition, arguments);
+    if (!left.empty()) note_operand(left.back(), /*after_paste=*/false);
+    if (!right.empty()) note_operand(right.front(), /*after_paste=*/true);
+  }
+}
+
+void ExpansionWatcher::note_operand(const clang::Token& token, bool after_paste) {
+  const auto position = is_quoted(token) ? find_literal(token) : std::nullopt;
+  if (!position) return;
+  const std::string spelling = preprocessor_.getSpelling(token);
+  const bool is_prefixed = !split_literal(spelling).prefix.empty();
+  invocations_.back().operands[without_affixes(spelling)].emplace(*position, is_prefixed);
+  if (after_paste && !is_prefixed) after_paste_.insert(*position);
 }
 
 void ExpansionWatcher::token(const clang::Token& token) {
@@ -95,10 +138,10 @@ void ExpansionWatcher::token(const clang::Token& token) {
   }
 
   if (token.is(tok::l_paren) && (++depth_, after_asm_)) asm_depth_ = depth_;
-  if (token.is(tok::r_paren) && depth_-- == asm_depth_) asm_depth_ = -1;
+  if (token.is(tok::r_paren) && depth_-- == asm_depth_) asm_depth_.reset();
   after_asm_ =
       token.is(tok::kw_asm) || (after_asm_ && token.isOneOf(tok::kw_volatile, tok::kw_inline, tok::kw_goto));
-  if (depth_ == asm_depth_ && is_string(token)) item.use = LiteralUse::assembly;
+  if (asm_depth_ == depth_ && is_string(token)) item.use = LiteralUse::assembly;
   window_.push_back(item);
 }
 
@@ -129,62 +172,45 @@ void ExpansionWatcher::flush() {
   window_.clear();
 }
 
-Literal* ExpansionWatcher::find_literal(Position position) const {
-  std::vector<Literal>& literals = files_[position.file].lexed.literals;
+std::optional<Position> ExpansionWatcher::find_literal(const clang::Token& token) const {
+  auto position = view_.position(sources_, sources_.getSpellingLoc(token.getLocation()));
+  if (!position) return std::nullopt;
   // Clang starts a token at the splices before it.
-  const std::string_view text = files_[position.file].text;
-  while (const size_t length = splice_length(text.substr(position.offset))) position.offset += length;
-  const auto found = std::ranges::lower_bound(literals, position.offset, {},
-                                              [](const Literal& one) { return one.range.begin; });
-  return found != literals.end() && found->range.begin == position.offset ? &*found : nullptr;
+  const File& file = files_[position->file];
+  while (const size_t length = splice_length(std::string_view(file.text).substr(position->offset)))
+    position->offset += length;
+  return std::ranges::binary_search(file.lexed.literals, position->offset, {}, start_of) ? position
+                                                                                         : std::nullopt;
 }
 
-void ExpansionWatcher::study_literal(const Item& item, Expansion& expansion, std::optional<Position> begin) {
-  const clang::SourceLocation spelled = sources_.getSpellingLoc(item.token.getLocation());
-  if (const auto position = view_.position(sources_, spelled)) {
-    const Literal* literal = find_literal(*position);
-    if (!literal) return;
-    const Position key{position->file, literal->range.begin};
-    uses_[key].uses.insert(item.use);
-    if (item.use == literal->use || !is_string(item.token)) return;
-    uses_[key].outside_expansions |= item.invocation < 0;
-    expansion.literals.push_back(key);
+const Literal& ExpansionWatcher::literal_at(Position position) const {
+  return *std::ranges::lower_bound(files_[position.file].lexed.literals, position.offset, {}, start_of);
+}
+
+void ExpansionWatcher::study_literal(const Item& item, Expansion& expansion) {
+  if (const auto position = find_literal(item.token)) {
+    uses_[*position].uses.insert(item.use);
+    if (item.use == literal_at(*position).use || !is_string(item.token)) return;
+    uses_[*position].outside_expansions |= item.invocation < 0;
+    expansion.literals.push_back(*position);
     return;
   }
-  if (!sources_.isWrittenInScratchSpace(spelled) || !begin) return;
+  const clang::SourceLocation spelled = sources_.getSpellingLoc(item.token.getLocation());
+  if (!sources_.isWrittenInScratchSpace(spelled) || item.invocation < 0) return;
   const std::string spelling = preprocessor_.getSpelling(item.token);
   const LiteralParts parts = split_literal(spelling);
   if (!differs_when_sanitized(parts) || item.use == LiteralUse::assembly) return;
+  const Invocation& invocation = invocations_[item.invocation];
   const bool is_file_name =
       narrow_value(parts) == sources_.getPresumedLoc(item.token.getLocation()).getFilename();
-  if (is_file_name && item.use == LiteralUse::narrow) return;
+  if (is_file_name && item.use == LiteralUse::narrow && !invocation.stringifies) return;
 
-  // A pasted token does not tell where its pieces were written, so they are found by their spelling.
-  const std::string_view piece = std::string_view(spelling).substr(
-      parts.prefix.size(), spelling.size() - parts.prefix.size() - parts.suffix.size());
-  std::vector<Position> origins;
-  if (!parts.prefix.empty() || !parts.suffix.empty()) {
-    const File& file = files_[begin->file];
-    auto literal = std::ranges::lower_bound(file.lexed.literals, expansion.range.begin, {},
-                                            [](const Literal& one) { return one.range.begin; });
-    for (; literal != file.lexed.literals.end() && literal->range.begin < expansion.range.end; ++literal) {
-      if (literal->range.in(file.text) == piece) origins.push_back({begin->file, literal->range.begin});
-    }
-    for (; indexed_files_ < files_.size(); ++indexed_files_) {
-      for (const Literal& one : files_[indexed_files_].lexed.literals) {
-        const Position at{static_cast<uint32_t>(indexed_files_), one.range.begin};
-        if (one.in_macro) in_macros_.emplace(one.range.in(files_[indexed_files_].text), at);
-      }
-    }
-    const auto [first, last] = in_macros_.equal_range(std::string(piece));
-    if (origins.empty())
-      std::transform(first, last, std::back_inserter(origins),
-                     [](const auto& entry) { return entry.second; });
-  }
-  if (origins.empty()) expansion.stringified = spelling;
-  expansion.pasted |= !origins.empty();
-  for (const Position& origin : origins) {
-    uses_[origin].uses.insert(parts.prefix.empty() ? item.use : LiteralUse::unknown);
+  const auto origins = invocation.operands.find(without_affixes(spelling));
+  if (origins == invocation.operands.end() || invocation.stringifies) expansion.stringified = spelling;
+  if (origins == invocation.operands.end()) return;
+  for (const auto& [origin, is_prefixed] : origins->second) {
+    const bool gains_prefix = !is_prefixed && !parts.prefix.empty();
+    uses_[origin].uses.insert(gains_prefix ? LiteralUse::unknown : item.use);
     expansion.literals.push_back(origin);
   }
 }
@@ -202,7 +228,7 @@ void ExpansionWatcher::study(std::span<const Item> items) {
     if (end && end->file == begin->file) expansion.range.end = end->offset;
   }
   for (const Item& item : items) {
-    if (is_quoted(item.token)) study_literal(item, expansion, begin);
+    if (is_quoted(item.token)) study_literal(item, expansion);
   }
   if (!begin || (expansion.stringified.empty() && expansion.literals.empty())) return;
 
@@ -296,11 +322,24 @@ void ExpansionWatcher::settle_literal(uint32_t index, const Literal& literal, bo
            "literal for each use");
   }
   file.respellings.push_back(
-      {literal.range, with_lines_of(literal.range.in(file.text), rewrite_literal(parts, use))});
+      {literal.range,
+       with_lines_of(
+           literal.range.in(file.text),
+           rewrite_literal(parts, use, std::string_view(file.text).substr(0, literal.range.begin)))});
 }
 
 void ExpansionWatcher::finish(const std::function<int(Position)>& live_count) {
   const Environment& environment = view_.loader().request().environment;
+  for (auto& [position, seen] :
+       uses_) {  // A pragma's string is no token of the output, so only the lexer saw it.
+    if (const LiteralUse use = literal_at(position).use; use == LiteralUse::pragma) seen.uses.insert(use);
+  }
+  for (const Position& position : after_paste_) {
+    // Such a paste counts even if its result is dropped or stringified, since a second prefix is an error.
+    std::set<LiteralUse>& uses = uses_[position].uses;
+    if (has_prefix(literal_at(position).use) || std::ranges::any_of(uses, has_prefix))
+      uses.insert(LiteralUse::unknown);
+  }
   for (const auto& [position, expansion] : expansions_) {
     File& file = files_[position.file];
     const bool conflicts =
@@ -321,14 +360,21 @@ void ExpansionWatcher::finish(const std::function<int(Position)>& live_count) {
                 environment.flags_unknown ? "; 'glyphcc compile' and 'glyphcc wrap' keep it" : "")});
   }
   bool widening_unseen = false;
+  bool widens = false;
+  bool has_dead_code = false;
   for (const File& file : files_) {
+    widens |= environment.flags_unknown && !file.lexed.widenings.empty();
+    has_dead_code |= !file.dead.empty();
     widening_unseen |=
         environment.flags_unknown &&
         std::ranges::any_of(file.lexed.widenings, [&](SourceOffset at) { return !file.is_live(at); });
   }
   for (uint32_t index = 0; index < files_.size(); ++index) {
-    for (const Literal& literal : files_[index].lexed.literals)
-      settle_literal(index, literal, widening_unseen);
+    for (const Literal& literal : files_[index].lexed.literals) {
+      // Other flags may bring to life the macro that widens, or a call of it.
+      const bool use_unseen = literal.in_macro ? has_dead_code : !files_[index].is_live(literal.range.begin);
+      settle_literal(index, literal, widening_unseen || (widens && use_unseen));
+    }
   }
 }
 

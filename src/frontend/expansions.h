@@ -14,6 +14,11 @@
 
 #include "frontend/clang_view.h"
 
+namespace clang {
+class MacroArgs;
+class MacroInfo;
+}  // namespace clang
+
 namespace glyphcc {
 
 class ExpansionWatcher {
@@ -24,7 +29,8 @@ class ExpansionWatcher {
   void token(const clang::Token& token);
 
   /// A macro was expanded at `range`. It is `opaque` if expanding it had an effect besides its tokens.
-  void macro(clang::SourceRange range, bool opaque);
+  void macro(clang::SourceRange range, bool opaque, const clang::MacroInfo& definition,
+             const clang::MacroArgs* arguments);
 
   /// Writes the results into the loader's files. `live_count(position)` is the number of inclusions
   /// of that file in which the position was not skipped.
@@ -35,6 +41,11 @@ class ExpansionWatcher {
   struct Invocation {
     clang::SourceLocation begin, end;  ///< `end` is just past it.
     bool opaque = false;
+    bool stringifies = false;  ///< `#` is applied to something that sanitizing changes.
+
+    /// A pasted token does not tell where its pieces were written, so they are kept here, by their
+    /// spelling without prefix and suffix. Each says whether it has a prefix of its own.
+    std::map<std::string, std::map<Position, bool>> operands;
   };
   struct Item {
     clang::Token token;
@@ -47,7 +58,6 @@ class ExpansionWatcher {
     bool faithful = true;
     int count = 0;
     std::string stringified;         ///< A literal that `#` made, if any.
-    bool pasted = false;             ///< `##` gave a literal its prefix.
     std::vector<Position> literals;  ///< Those used otherwise than the lexical pass assumed.
   };
   struct Uses {
@@ -55,13 +65,15 @@ class ExpansionWatcher {
     bool outside_expansions = false;
   };
 
+  void note_operand(const clang::Token& token, bool after_paste);
   void flush();
   void assign_uses();
   void study(std::span<const Item> items);
-  void study_literal(const Item& item, Expansion& expansion, std::optional<Position> begin);
+  void study_literal(const Item& item, Expansion& expansion);
   [[nodiscard]] std::string spell(std::span<const Item> items, bool& faithful) const;
   [[nodiscard]] std::string spell(const Item& item) const;
-  [[nodiscard]] Literal* find_literal(Position position) const;
+  [[nodiscard]] std::optional<Position> find_literal(const clang::Token& token) const;
+  [[nodiscard]] const Literal& literal_at(Position position) const;
   void settle_literal(uint32_t file, const Literal& literal, bool widening_unseen);
 
   ClangView& view_;
@@ -72,14 +84,13 @@ class ExpansionWatcher {
   std::vector<Item> window_;  ///< Tokens since the last that ended every string and invocation.
   std::vector<Invocation> invocations_;
   int depth_ = 0;
-  int asm_depth_ = -1;
+  std::optional<int> asm_depth_;
   bool after_asm_ = false;
 
   std::map<Position, Expansion> expansions_;
   std::map<Position, Uses> uses_;
-  std::set<Position> unsettled_;                    ///< Literals in an expansion that could not be replaced.
-  std::multimap<std::string, Position> in_macros_;  ///< Literals in macros' bodies, by spelling.
-  size_t indexed_files_ = 0;
+  std::set<Position> unsettled_;    ///< Literals in an expansion that could not be replaced.
+  std::set<Position> after_paste_;  ///< Literals with `##` before them, which must not gain a prefix.
 };
 
 }  // namespace glyphcc

@@ -54,6 +54,15 @@ void walk(const LiteralParts& literal, Plain plain, Special special) {
   }
 }
 
+/// Whether a letter after `text` might become part of its last token. A splice may hide any token.
+bool may_run_on(std::string_view text) {
+  if (text.ends_with('\n')) {
+    const size_t last = text.find_last_not_of(" \t\f\v", text.size() - 2);
+    return last != std::string_view::npos && (text[last] == '\\' || text[last] == '/');
+  }
+  return !text.empty() && !contains(" \t(),;=[]{}", text.substr(text.size() - 1));
+}
+
 /// Mangles the run of characters in `pending`, which may not be in NFC yet.
 void flush_name(std::string& out, std::string& pending) {
   if (!pending.empty()) out += escape_name(to_nfc(pending));
@@ -85,9 +94,10 @@ bool needs_rewriting(const LiteralParts& literal) {
   return needed;
 }
 
-std::string rewrite_literal(const LiteralParts& literal, LiteralUse use) {
+std::string rewrite_literal(const LiteralParts& literal, LiteralUse use, std::string_view before) {
   using enum LiteralUse;
   std::string out = concat(use <= wide ? prefixes[static_cast<size_t>(use)] : literal.prefix, literal.quote);
+  if (has_prefix(use) && literal.prefix.empty() && may_run_on(before)) out.insert(0, " ");
   const bool names_a_macro =
       use == pragma && (contains(literal.body, "push_macro") || contains(literal.body, "pop_macro"));
   const bool has_names = use == assembly || use == pragma || use == name;

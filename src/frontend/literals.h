@@ -24,6 +24,8 @@ enum class LiteralUse : uint8_t {
   name,      ///< `push_macro`: all of it is a name.
 };
 
+constexpr bool has_prefix(LiteralUse use) { return use >= LiteralUse::utf8 && use <= LiteralUse::wide; }
+
 /// A literal token taken apart. `body` is what lies between the quotes, or a raw string's parentheses.
 struct LiteralParts {
   std::string_view prefix, body, suffix;
@@ -41,8 +43,9 @@ LiteralParts split_literal(std::string_view spelling);
 bool needs_rewriting(const LiteralParts& literal);
 
 /// The literal for `use`, without its suffix. A raw string becomes an ordinary one, with a splice
-/// for each of its newlines. The body must be valid UTF-8.
-std::string rewrite_literal(const LiteralParts& literal, LiteralUse use);
+/// for each of its newlines. The body must be valid UTF-8. A new prefix is kept apart from what
+/// ends the text `before`, as in `return"θ"`.
+std::string rewrite_literal(const LiteralParts& literal, LiteralUse use, std::string_view before = {});
 
 /// For a character literal, the first character that does not fit its type; else 0.
 char32_t oversized_character(const LiteralParts& literal);

@@ -43,7 +43,11 @@ class Normalizer {
       }
     }
     if (!out_.stopped()) flush_run({});
-    close_gap(text_.size());
+    // Clang gives no token for a comment that is never closed.
+    const auto size = static_cast<SourceOffset>(text_.size());
+    const auto unclosed = static_cast<SourceOffset>(std::min<size_t>(text_.find('*', seen_), size));
+    close_gap(unclosed);
+    if (!out_.stopped()) out_.prose({unclosed, size});
     result_.output = std::move(out_).finish();
     return std::move(result_);
   }
@@ -93,7 +97,7 @@ class Normalizer {
       case Kind::close: close(); break;
       case Kind::paste:
         result_.traits.pastes = true;
-        if (is_one_of(previous_.range.in(text_), {"L", "u", "U", "u8"}))
+        if (is_one_of(spell(previous_), {"L", "u", "U", "u8"}))
           result_.widenings.push_back(token.range.begin);
         break;
       default: break;
@@ -199,7 +203,7 @@ class Normalizer {
   /// Reads `"name"` or `<name>` at `token` if a header's name is due: neither is a literal there.
   bool header_name(const Token& token) {
     if (directive_ == Directive::none) return false;
-    const std::string_view test = before_previous_.range.in(text_);
+    const std::string_view test = spell(before_previous_);
     const bool is_test =
         previous_.kind == Kind::open && is_one_of(test, {"__has_include", "__has_include_next"});
     if (!is_test && !(directive_ == Directive::include && position_ == 0)) return false;
@@ -282,7 +286,7 @@ class Normalizer {
   }
 
   void after_word(const Token& token) {
-    const std::string_view word = token.range.in(text_);
+    const std::string_view word = spell(token);
     if (!is_ascii(word.front())) return;
     if (word.size() <= 7 && is_one_of(word, {"asm", "__asm", "__asm__"})) {
       result_.traits.assembly = true;
@@ -291,7 +295,7 @@ class Normalizer {
                is_one_of(word, {"volatile", "__volatile__", "__volatile", "inline", "goto"})) {
       after_asm_ = token.range.end;
     } else if (word.size() <= 2 && previous_.kind == Kind::open && is_one_of(word, {"L", "u", "U", "u8"}) &&
-               looks_like_macro(before_previous_.range.in(text_))) {
+               looks_like_macro(spell(before_previous_))) {
       result_.widenings.push_back(token.range.begin);
     }
   }
@@ -303,7 +307,7 @@ class Normalizer {
                         " deep; raise the limit with --max-bracket-depth")});
     }
     if (previous_.kind != Kind::word || text_[token.range.begin] != '(') return;
-    const std::string_view callee = previous_.range.in(text_);
+    const std::string_view callee = spell(previous_);
     if (previous_.range.end == after_asm_) {
       call_ = {depth_, LiteralUse::assembly};
     } else if (callee == "_Pragma") {
@@ -345,7 +349,7 @@ class Normalizer {
 
   void add_to_run(const Token& token) {
     const bool is_header = (directive_ == Directive::include && position_ == 0) ||
-                           before_previous_.range.in(text_).starts_with("__has_include");
+                           spell(before_previous_).starts_with("__has_include");
     if (run_.empty() && (is_header || directive_ == Directive::prose)) {
       close_gap(token.range.begin);
       seen_ = token.range.end;
@@ -366,7 +370,7 @@ class Normalizer {
     const bool beside_name = previous_.kind == Kind::word || previous_.kind == Kind::close ||
                              next.kind == Kind::word || next.kind == Kind::hash;
     const Literal facts = literal_facts(beside_name);
-    if (use != LiteralUse::narrow && use <= LiteralUse::wide && facts.exposed) {
+    if (has_prefix(use) && facts.exposed) {
       result_.widenings.push_back(run_.front().range.begin);
     }
     for (const Token& token : run_) {

@@ -115,11 +115,11 @@ class Observer : public clang::PPCallbacks {
     --coverage(begin->file).skips[end->offset];
   }
 
-  void MacroExpands(const clang::Token& name, const clang::MacroDefinition& /*definition*/,
-                    clang::SourceRange range, const clang::MacroArgs* /*arguments*/) override {
+  void MacroExpands(const clang::Token& name, const clang::MacroDefinition& definition,
+                    clang::SourceRange range, const clang::MacroArgs* arguments) override {
     if (preprocessor_.isParsingIfOrElifDirective()) return;
     const llvm::StringRef word = name.getIdentifierInfo()->getName();
-    watcher.macro(range, word == "__COUNTER__" || word == "_Pragma");
+    watcher.macro(range, word == "__COUNTER__" || word == "_Pragma", *definition.getMacroInfo(), arguments);
   }
 
   void finish() {

@@ -229,7 +229,7 @@ void TokenRewriter::literal(const Token& token, LiteralUse use, Literal facts) {
     facts.range = quoted;
     facts.use = use;
     result_.literals.push_back(facts);
-    replace(quoted, rewrite_literal(parts, use));
+    replace(quoted, rewrite_literal(parts, use, std::string_view(text_).substr(0, quoted.begin)));
   }
   if (quoted.end < token.range.end && !stopped_)
     word({Token::Kind::word, {quoted.end, token.range.end}, false, token.spliced});

@@ -105,6 +105,8 @@ std::string Lexer::literal_spelling(SourceRange range) const {
 }
 
 std::string with_lines_of(std::string_view old, std::string text) {
+  // What was once a raw string has its splices in the right places already.
+  if (contains(old, "\n") && replace_all(old, "\\n\\\n", "\\n") == text) return std::string(old);
   for (auto lost = std::ranges::count(old, '\n') - std::ranges::count(text, '\n'); lost > 0; --lost)
     text += "\\\n";
   return text;
