@@ -3,6 +3,7 @@ project(glyphcc VERSION 1.0.0 LANGUAGES C CXX
         DESCRIPTION "Unicode source and located errors for GPU run-time compilers")
 
 option(GLYPHCC_TESTS "Build the tests and benchmarks" OFF)
+option(GLYPHCC_FUZZ "With the tests, instrument the parsers and link the fuzzers" OFF)
 option(GLYPHCC_WERROR "Treat compiler warnings as errors" OFF)
 
 set(CMAKE_CXX_STANDARD 20)

@@ -21,5 +21,6 @@ dependencies:
   - lld=22
   - llvmdev=22
   - ninja
+  - rapidcheck
   - zlib
   - zstd

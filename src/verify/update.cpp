@@ -14,8 +14,12 @@ namespace {
 
 using Kind = Expectation::Kind;
 
-/// The part of a message that can stand between braces.
-std::string_view quotable(std::string_view text) {
+/// The part of a message that can stand between braces, and that holds from any working folder.
+std::string_view quotable(std::string_view text, const std::string& name) {
+  const std::string folder = parent_path(name);
+  if (const size_t at = text.rfind(concat('\'', folder.empty() ? name : folder + '/'));
+      at != std::string_view::npos)
+    text.remove_prefix(at + 1 + (folder.empty() ? 0 : folder.size() + 1));
   text.remove_prefix(std::min(text.find_first_not_of('{'), text.size()));
   text = text.substr(0, std::min(text.find("{{"), text.find("}}")));
   return text.substr(0, text.find_last_not_of("{}") + 1);
@@ -73,7 +77,7 @@ class Updater {
                       is_here ? seen.place.physical_line : 0};
     const bool has_column = is_here || name_other_file(seen.place, addition.head);
     addition.tail = concat(has_column && seen.place.column != 0 ? concat(':', seen.place.column) : "", " {{",
-                           quotable(seen.text), "}}");
+                           quotable(seen.text, name_), "}}");
     additions.push_back(std::move(addition));
   }
 

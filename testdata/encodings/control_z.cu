@@ -1,0 +1,6 @@
+// DOS editors end a file with Ctrl-Z.
+// expected-ptx {{st.global}}
+extern "C" __global__ void k(float* x) {
+  *x = 1;
+}
+

@@ -1,0 +1,1 @@
+// A lone CR does not end a comment for NVRTC, so this whole file would be one.// expected-ptx {{st.global}}extern "C" __global__ void k(float* x) {  *x = 1;}

@@ -1,0 +1,2 @@
+// A header with a fault.
+__device__ inline float half_of(float ρ) { return ρ / два; }

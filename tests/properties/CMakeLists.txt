@@ -1,0 +1,6 @@
+find_package(rapidcheck QUIET CONFIG)
+if(NOT rapidcheck_FOUND)
+  glyphcc_missing("RapidCheck for its tests" "librapidcheck-dev" "rapidcheck")
+endif()
+target_sources(properties_tests PRIVATE meaning.cpp oracle.cpp programs.cpp property.cpp)
+target_link_libraries(properties_tests PRIVATE rapidcheck)

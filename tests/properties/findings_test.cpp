@@ -1,0 +1,66 @@
+// Programs whose meaning was once changed, each with others of its kind.
+#include <gtest/gtest.h>
+
+#include "driver/sanitize.h"
+#include "properties/lexical.h"
+#include "properties/meaning.h"
+#include "properties/oracle.h"
+
+namespace glyphcc::test {
+namespace {
+
+void expect_kept(const std::string& text) {
+  const Program program{{{"k.cu", text}}};
+  EXPECT_EQ(sanitizing_keeps_meaning(program).value_or("does not apply: " + text), "");
+  EXPECT_EQ(assembling_keeps_meaning(program).value_or("does not apply: " + text), "");
+}
+
+TEST(Meaning, ANewPrefixDoesNotJoinTheTokenBeforeIt) {
+  expect_kept(R"(return"θ" U"a";)");
+  expect_kept(R"(U"a""θ""密";)");
+  expect_kept("return\\\n\"θ\" U\"a\";");
+  expect_kept("#define JOIN(x) U\"\" x\n#define EMPTY\nJOIN(EMPTY\"θ\")");
+}
+
+TEST(Meaning, AStringAfterAnUnmatchedParenthesisIsNotAssembly) {
+  expect_kept("#define STR(x) #x\nSTR(a) ) \"θ\"");
+}
+
+TEST(Meaning, ALiteralThatIsPastedOutOfSightGainsNoPrefix) {
+  const std::string macros =
+      "#define S(x) #x\n#define XS(x) S(x)\n"
+      "#define W(x) U##x\n#define XW(x) W(x)\n#define T \"密\"\n";
+  expect_kept(macros + "U\"\" T; XS(XW(T));");
+  expect_kept(macros + "XS(W(\"θ\" U\"a\"));");
+}
+
+TEST(Meaning, APasteIsTracedToItsOwnOperand) {
+  expect_kept("#define W(x) U##x\n#define TWO(a, b) W(a), W(b)\n#define T \"θ\"\nTWO(\"θ\", T)");
+  expect_kept("#define UNRELATED \"θ\"\n#define W(x) U##x\n#define S(x) W(#x)\nS(θ)");
+  expect_kept("#define W(x) U##x\nW(\"θ\\\n\")");
+}
+
+TEST(Meaning, SanitizedTextHoldsUnderOtherFlags) {
+  Executor executor(Executor::Mode::in_process);
+  for (const char* use : {"WIDE(\"θ\")", "wide(\"θ\")", "wide(TEXT)", "WIDE('θ')"}) {
+    const std::string text = concat(
+        "#define WIDE(x) U##x\n#define wide(x) WIDE(x)\n#define TEXT \"密\"\n#ifdef X\n", use, "\n#endif\n");
+    const auto sanitized = sanitize_file({"k.cu", text}, {}, executor);
+    ASSERT_TRUE(sanitized);
+    EXPECT_FALSE(has_errors(sanitized->diagnostics)) << use;
+    EXPECT_EQ(read_with_clang({{"k.cu", "#define X\n" + sanitized->text}}, false).text(),
+              read_with_clang({{"k.cu", "#define X\n" + text}}, false).text());
+  }
+}
+
+TEST(Meaning, AWideRawStringIsRewrittenOnlyOnce) { EXPECT_EQ(find_lexical_fault("UR\"(\nθ)\" ;", {}), ""); }
+
+TEST(Meaning, ACommentThatIsNeverClosedBecomesAscii) { EXPECT_EQ(find_lexical_fault("a /* θ", {}), ""); }
+
+TEST(Meaning, ASpliceDoesNotHideAKeyword) {
+  expect_kept("_\\\nPragma(\"unroll θ\") ;");
+  expect_kept("#define ω 1\n#pragma push_\\\nmacro(\"ω\")\n#undef ω\n#pragma pop_macro(\"ω\")\nω");
+}
+
+}  // namespace
+}  // namespace glyphcc::test

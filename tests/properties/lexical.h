@@ -1,0 +1,59 @@
+// What must hold of the lexical pass for any text at all. The properties and the fuzzer share it.
+#pragma once
+
+#include <algorithm>
+#include <string>
+
+#include "frontend/normalize.h"
+#include "text/lines.h"
+
+namespace glyphcc::test {
+
+/// Each output offset maps to the same byte, or to the start of the piece that was rewritten.
+inline std::string find_map_fault(const std::string& text, const Rewritten& output) {
+  SourceOffset source = 0;
+  uint32_t at = 0;
+  const auto copied_until = [&](uint32_t end) {
+    for (; at < end; ++at, ++source) {
+      if (source >= text.size() || output.text[at] != text[source] ||
+          output.to_source(OutputOffset{at}) != source || output.to_output(source) != OutputOffset{at})
+        return false;
+    }
+    return true;
+  };
+  for (const Rewritten::Edit& edit : output.edits) {
+    if (!copied_until(static_cast<uint32_t>(edit.begin)) || source != edit.source.begin)
+      return concat("the copied offset ", at, " maps to another byte");
+    for (; OutputOffset{at} < edit.end; ++at) {
+      if (output.to_source(OutputOffset{at}) != source)
+        return concat("offset ", at, " maps outside its token");
+    }
+    for (; source < edit.source.end; ++source) {
+      if (output.to_output(source) != edit.begin)
+        return concat("source offset ", source, " maps outside its token");
+    }
+  }
+  return copied_until(output.text.size()) && source == text.size() ? ""
+                                                                   : "the end of the text maps elsewhere";
+}
+
+/// Empty if the output is ASCII, keeps the lines, maps back, and would not be changed again.
+inline std::string find_lexical_fault(const std::string& text, const Dialect& dialect) {
+  const Normalized once = normalize(text, dialect);
+  const std::string& output = once.output.text;
+  if (Lines(output).count() != Lines(text).count()) return "the number of lines differs";
+  if (std::string fault = find_map_fault(text, once.output); !fault.empty()) return fault;
+  for (const Finding& finding : once.findings) {
+    if (finding.range.begin > finding.range.end || finding.range.begin > text.size())
+      return "a finding lies outside the text";
+  }
+  const auto is_error = [](const Finding& one) { return info(one.check).severity == Severity::error; };
+  const auto is_unspellable = [](const Include& one) { return !is_ascii(one.name); };
+  if (std::ranges::any_of(once.findings, is_error) || std::ranges::any_of(once.includes, is_unspellable))
+    return {};
+  if (!is_ascii(output) || output.find_first_of(std::string_view("\0\x1A", 2)) != std::string::npos)
+    return "the output is not plain ASCII";
+  return normalize(output, dialect).output.text == output ? "" : "a second pass changes the output";
+}
+
+}  // namespace glyphcc::test

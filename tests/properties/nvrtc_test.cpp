@@ -1,0 +1,123 @@
+// The properties that go through the real NVRTC.
+#include <algorithm>
+
+#include "binary/elf.h"
+#include "kit/kit.h"
+#include "properties/meaning.h"
+#include "properties/oracle.h"
+#include "render/render.h"
+
+namespace glyphcc::test {
+namespace {
+
+Outcome build(const Job& job) {
+  Executor executor(Executor::Mode::in_process);
+  return run_job(job, executor);
+}
+
+std::string failure(const Outcome& outcome) {
+  return concat(outcome.problem, render_text(outcome.diagnostics), outcome.request.main.text);
+}
+
+TEST(Nvrtc, LiteralsHaveTheCodeUnitsThatClangGivesThem) {
+  for_all(30, [](const Genes& genes) -> Complaint {
+    const Program program = random_kernel(genes);
+    const Reading reading = read_with_clang(program.files, program.trigraphs);
+    if (!reading.error.empty()) return std::nullopt;
+    const Outcome ours = build(job_for(program));
+    const auto is_named = [&](const char* name) {
+      return std::ranges::count(ours.diagnostics, name, &Diagnostic::name);
+    };
+    if (is_named("literal-encoding") + is_named("mangled-text") != 0) return std::nullopt;
+    // The twin has no macros, and spells each code unit as a number.
+    const std::string text = replace_all(reading.text(), R"(extern "\x43")", "extern \"C\"");
+    const Outcome twin = build(job_for({{{"k.cu", text}}, program.trigraphs}));
+    if (twin.status == Status::source_error) return std::nullopt;  // Two words have run together.
+    if (ours.status != Status::ok) return program.shown() + failure(ours);
+    return ours.reply.image == twin.reply.image
+               ? ""
+               : concat(program.shown(), "=== became\n", ours.request.main.text,
+                        "=== whose PTX is not that of\n", text);
+  });
+}
+
+/// A kernel with a macro, a type, a template and locals, whose names are `@0` to `@9`.
+std::string kernel_with_blanks(const Genes& genes) {
+  std::string text =
+      "#define @0(@1) ((@1) * @1)\n"
+      "struct @2 { float @3; __device__ float @4() const { return @3 + 1; } };\n"
+      "template <class @5> __device__ @5 @6(@5 @1) { return @0(@1) - 3; }\n"
+      "__global__ void @7(@2* @8) {\n  float @9 = @8->@3;\n";
+  for (const auto& bytes : genes) {
+    Choices choices(bytes);
+    text += choices.among(
+        {"@9 += ", "@9 *= ", "if (@9 > 2) @9 = ", "for (int @1 = 0; @1 < @9; ++@1) @8[@1].@3 -= "});
+    text +=
+        choices.among({"@6(@9)", "@0(@8[1].@3)", "@8[2].@4()", "sqrtf(@9)", "@6<int>(threadIdx.x)"}) + ";\n";
+  }
+  return text + "@8->@3 = @9;\n}\n";
+}
+
+std::string machine_code(const std::string& text) {
+  Job job = job_for({{{"k.cu", text}}});
+  job.format = Format::cubin;
+  job.arch = "sm_75";
+  const Outcome outcome = build(job);
+  const auto elf = Elf::read(outcome.reply.image);
+  if (!elf) return {};
+  std::string code;
+  for (const ElfSection& section : elf->sections) {
+    if (elf->text(section.name).starts_with(".text.")) code += section.bytes;
+  }
+  return code;
+}
+
+TEST(Nvrtc, RenamingToUnicodeLeavesTheMachineCode) {
+  for_all(10, [](const Genes& genes) -> Complaint {
+    std::string ascii = kernel_with_blanks(genes);
+    std::string unicode = ascii;
+    Choices choices(genes.back());
+    for (int blank = 0; blank < 10; ++blank) {
+      ascii = replace_all(ascii, concat('@', blank), concat("name", blank));
+      unicode = replace_all(unicode, concat('@', blank), concat(random_name(choices), 'n', blank));
+    }
+    const std::string code = machine_code(ascii);
+    return !code.empty() && code == machine_code(unicode) ? "" : unicode;
+  });
+}
+
+TEST(Nvrtc, APlantedFaultIsReportedAtItsPlaceInAnyEncoding) {
+  for_all(40, [](const Genes& genes) -> Complaint {
+    std::string text = "__device__ void f(...);\n__global__ void k() {\n";
+    int count = 0;
+    for (const auto& bytes : genes) {
+      Choices choices(bytes);
+      const std::string name = concat(random_name(choices), 'n', ++count);
+      text += concat("int ", name, " = sizeof(", random_string(choices, "U"), "); f(", name, ");");
+      text +=
+          choices.one_in(2) ? random_comment(choices) : choices.among({" ", "\t", "\n", "\\\n", "\u00A0"});
+    }
+    Choices choices(genes.front());
+    const std::string charset = choices.among({"UTF-8", "UTF-16LE", "UTF-16BE", "UTF-32LE", "GB18030"});
+    const std::string line_end = choices.among({"\n", "\r\n", "\r"});
+    const bool marked = choices.one_in(2);
+    text += "f(1 ";
+    text += choices.one_in(2) ? "+ " : "";
+    const size_t line = std::ranges::count(text, '\n') + 1;
+    const size_t column = text.size() - text.rfind('\n');
+    text += text.ends_with("+ ") ? random_name(choices) + "undefined);\n}\n" : "− 2);\n}\n";
+    if (!read_with_clang({{"k.cu", replace_all(text, "− 2", "")}}, false).error.empty()) return std::nullopt;
+
+    Job job = job_for(
+        {{{"k.cu", encode((marked ? "\uFEFF" : "") + replace_all(text, "\n", line_end), charset.c_str())}}});
+    if (!marked) job.main.charset = charset;
+    std::vector<Diagnostic> errors = build(job).diagnostics;
+    std::erase_if(errors, [](const Diagnostic& one) { return one.severity != Severity::error; });
+    if (errors.size() == 1 && errors[0].place.line == line && errors[0].place.column == column) return "";
+    return concat("expected one error at ", line, ':', column, " in ", charset, ":\n", text,
+                  render_text(errors));
+  });
+}
+
+}  // namespace
+}  // namespace glyphcc::test
