@@ -208,7 +208,7 @@ void TokenRewriter::literal(const Token& token, LiteralUse use, Literal facts) {
                            static_cast<SourceOffset>(token.range.begin + written.rfind(parts.quote) + 1)};
 
   if (!needs_rewriting(parts)) {
-    if (parts.raw) keep(quoted);
+    if (parts.raw) keep({static_cast<SourceOffset>(quoted.begin + written.find('"')), quoted.end});
   } else if (!is_utf8(parts.body)) {
     size_t at = 0;
     while (at < written.size() && next_character(written, at) != undecodable) {

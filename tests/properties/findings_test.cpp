@@ -57,6 +57,10 @@ TEST(Meaning, AWideRawStringIsRewrittenOnlyOnce) { EXPECT_EQ(find_lexical_fault(
 
 TEST(Meaning, ACommentThatIsNeverClosedBecomesAscii) { EXPECT_EQ(find_lexical_fault("a /* θ", {}), ""); }
 
+TEST(Meaning, OnlyTheBodyOfARawStringKeepsBlanksAfterABackslash) {
+  EXPECT_EQ(normalize("R\\ \n\"(\\ \n)\"", {}).output.text, "R\\\n\"(\\ \n)\"");
+}
+
 TEST(Meaning, ASpliceDoesNotHideAKeyword) {
   expect_kept("_\\\nPragma(\"unroll θ\") ;");
   expect_kept("#define ω 1\n#pragma push_\\\nmacro(\"ω\")\n#undef ω\n#pragma pop_macro(\"ω\")\nω");

@@ -15,6 +15,12 @@ bool has(const std::vector<Diagnostic>& diagnostics, std::string_view name) {
   return std::ranges::count(diagnostics, name, &Diagnostic::name) != 0;
 }
 
+bool has_branches(const Program& program) {
+  std::string text = program.shown();
+  std::erase_if(text, [](char c) { return contains("\\ \t\n", {&c, 1}); });
+  return contains(text, "#else");
+}
+
 std::string find_difference(const Reading& before, const Reading& after,
                             const std::vector<Diagnostic>& said) {
   if (!after.error.empty()) return "Clang refuses the output: " + after.error;
@@ -65,6 +71,8 @@ Complaint sanitizing_keeps_meaning(const Program& program) {
   Executor executor(Executor::Mode::in_process);
   const auto sanitized = sanitize_file(job_for(whole).main, {}, executor);
   if (!sanitized) return sanitized.error().message;
+  // Clang has read only one branch, and sanitize answers for all.
+  if (has(sanitized->diagnostics, "character-too-large") && has_branches(whole)) return std::nullopt;
   return judge(whole, before, {{{"k.cu", sanitized->text}}}, sanitized->diagnostics);
 }
 

@@ -106,9 +106,9 @@ std::string token(Choices& choices, int depth, bool in_macro) {
     case 2:
       return choices.among(
           {"+", ";", "-", "<<<", ">>>", "...", ".", "::", "<:", "&&", "->", "/", "*", "?", "(x)"});
-    case 3:
-      return choices.among(
-          {"1", "1_κ", "0x1p-2", "1e+5_ξ", "1_ξ+2", "1'000", "__LINE__", "2.5_μm", "__COUNTER__"});
+    case 3:  // Within a macro call of several lines, compilers differ on __LINE__.
+      return choices.among({"1", "1_κ", "0x1p-2", "1e+5_ξ", "1_ξ+2", "1'000", depth == 0 ? "__LINE__" : "0",
+                            "2.5_μm", "__COUNTER__"});
     case 4: return character(choices);
     case 5: return choices.among({"TEXT_θ", "EMPTY", "PREFIX", "OBJECT", "ω", "ALIAS", "U", "L"});
     case 6: return in_macro ? "/* θ */" : random_comment(choices);
