@@ -61,6 +61,8 @@ TEST(Meaning, OnlyTheBodyOfARawStringKeepsBlanksAfterABackslash) {
   EXPECT_EQ(normalize("R\\ \n\"(\\ \n)\"", {}).output.text, "R\\\n\"(\\ \n)\"");
 }
 
+TEST(Meaning, AnEscapeDoesNotRunOnIntoADigit) { expect_kept("\"\\u000A7\"; R\"(θ\t7)\";"); }
+
 TEST(Meaning, ASpliceDoesNotHideAKeyword) {
   expect_kept("_\\\nPragma(\"unroll θ\") ;");
   expect_kept("#define ω 1\n#pragma push_\\\nmacro(\"ω\")\n#undef ω\n#pragma pop_macro(\"ω\")\nω");

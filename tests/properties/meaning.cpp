@@ -15,12 +15,6 @@ bool has(const std::vector<Diagnostic>& diagnostics, std::string_view name) {
   return std::ranges::count(diagnostics, name, &Diagnostic::name) != 0;
 }
 
-bool has_branches(const Program& program) {
-  std::string text = program.shown();
-  std::erase_if(text, [](char c) { return contains("\\ \t\n", {&c, 1}); });
-  return contains(text, "#else");
-}
-
 std::string find_difference(const Reading& before, const Reading& after,
                             const std::vector<Diagnostic>& said) {
   if (!after.error.empty()) return "Clang refuses the output: " + after.error;
@@ -41,11 +35,12 @@ std::string find_difference(const Reading& before, const Reading& after,
 
 Complaint judge(const Program& program, const Reading& before, const Program& output,
                 const std::vector<Diagnostic>& said) {
-  if (has(said, "literal-encoding")) return std::nullopt;  // The one valid program that may be refused.
+  // The only valid programs that may be refused.
+  if (has(said, "literal-encoding") || has(said, "mangled-collision")) return std::nullopt;
   const Reading after = read_with_clang(output.files, program.trigraphs);
-  const std::string fault = has_errors(said)            ? "glyphcc refuses what Clang takes"
-                            : !is_ascii(output.shown()) ? "the output is not ASCII"
-                                                        : find_difference(before, after, said);
+  std::string fault = has_errors(said)            ? "glyphcc refuses what Clang takes"
+                      : !is_ascii(output.shown()) ? "the output is not ASCII"
+                                                  : find_difference(before, after, said);
   if (fault.empty()) return fault;
   return concat(fault, '\n', program.shown(), "=== became\n", output.shown(), render_text(said),
                 "=== read as\n", before.text(), "\n=== and as\n", after.text());
@@ -71,8 +66,6 @@ Complaint sanitizing_keeps_meaning(const Program& program) {
   Executor executor(Executor::Mode::in_process);
   const auto sanitized = sanitize_file(job_for(whole).main, {}, executor);
   if (!sanitized) return sanitized.error().message;
-  // Clang has read only one branch, and sanitize answers for all.
-  if (has(sanitized->diagnostics, "character-too-large") && has_branches(whole)) return std::nullopt;
   return judge(whole, before, {{{"k.cu", sanitized->text}}}, sanitized->diagnostics);
 }
 

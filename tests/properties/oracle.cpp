@@ -149,7 +149,7 @@ Reading read_with_clang(const std::vector<NamedText>& files, bool trigraphs) {
   language.Trigraphs = trigraphs;
 
   const auto disk = llvm::makeIntrusiveRefCnt<llvm::vfs::InMemoryFileSystem>();
-  (void)disk->setCurrentWorkingDirectory("/");
+  if (disk->setCurrentWorkingDirectory("/")) return {.error = "no working folder"};
   for (const NamedText& file : files)
     disk->addFile(file.name, 0, llvm::MemoryBuffer::getMemBuffer(file.text));
   clang::FileManager manager({}, disk);

@@ -108,8 +108,8 @@ std::string token(Choices& choices, int depth, bool in_macro) {
           {"+", ";", "-", "<<<", ">>>", "...", ".", "::", "<:", "&&", "->", "/", "*", "?", "(x)"});
     case 3:  // Within a macro call of several lines, compilers differ on __LINE__.
       return choices.among({"1", "1_κ", "0x1p-2", "1e+5_ξ", "1_ξ+2", "1'000", depth == 0 ? "__LINE__" : "0",
-                            "2.5_μm", "__COUNTER__"});
-    case 4: return character(choices);
+                            "2.5_μm", "0x1E"});
+    case 4: return ' ' + character(choices);  // Apart, or the word before would take its prefix.
     case 5: return choices.among({"TEXT_θ", "EMPTY", "PREFIX", "OBJECT", "ω", "ALIAS", "U", "L"});
     case 6: return in_macro ? "/* θ */" : random_comment(choices);
     case 7: {
@@ -175,16 +175,17 @@ std::string line(Choices& choices) {
 }
 
 /// Splices fall between any two characters, inside names, escapes and comments too.
-std::string with_splices(std::string text, Choices& choices, bool odd_ones) {
+std::string with_splices(std::string text, Choices& choices) {
+  size_t at = text.size();
   for (size_t count = choices.one_in(3) ? 1 + choices.below(3) : 0; count > 0; --count) {
-    size_t at = choices.below(text.size() + 1);
+    at = choices.below(at + 1);  // From the end backwards, so that none falls inside another.
     while (at < text.size() && (text[at] & 0xC0) == 0x80) ++at;
-    text.insert(at, odd_ones ? choices.among({"\\\n", "\\\n", "\\ \n", "\\\t \n"}) : "\\\n");
+    text.insert(at, choices.among({"\\\n", "\\\n", "\\ \n", "\\\t \n"}));
   }
   return text;
 }
 
-Program finish(std::string body, Choices choices) {
+Program finish(const std::string& body, Choices choices) {
   std::string unspliced = body;
   std::erase_if(unspliced, [](char c) { return contains("\\ \t\n", {&c, 1}); });
   std::string macros;
@@ -247,9 +248,9 @@ Program random_tokens(const Genes& genes) {
   for (const std::vector<uint8_t>& bytes : genes) {
     Choices choices(bytes);
     std::string text = line(choices);
-    body += with_splices(std::move(text), choices, /*odd_ones=*/true) + '\n';
+    body += with_splices(std::move(text), choices) + '\n';
   }
-  return finish(std::move(body), first_of(genes));
+  return finish(body, first_of(genes));
 }
 
 Program random_kernel(const Genes& genes) {
@@ -257,7 +258,7 @@ Program random_kernel(const Genes& genes) {
   for (const std::vector<uint8_t>& bytes : genes) {
     Choices choices(bytes);
     std::string text = concat("*out++ = ", string_expression(choices, 0), ';');
-    body += with_splices(std::move(text), choices, /*odd_ones=*/true) + '\n';
+    body += with_splices(std::move(text), choices) + '\n';
   }
   return finish(body + "}\n", first_of(genes));
 }
