@@ -19,7 +19,7 @@ constexpr int channel_descriptor = 3;
 }  // namespace
 
 std::string glyphcc_program() {
-  const std::string binary = own_binary();
+  std::string binary = own_binary();
   if (binary == own_executable() && file_name(binary).starts_with("glyphcc") &&
       !contains(file_name(binary), "_")) {
     return binary;

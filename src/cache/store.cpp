@@ -118,7 +118,7 @@ std::optional<std::string> Store::get(std::string_view key) const {
   const std::string path = path_of(key);
   auto entry = is_file(path) ? read_file(path) : Error{};
   if (!entry || entry->size() < digest_size) return std::nullopt;
-  const std::string value = entry->substr(digest_size);
+  std::string value = entry->substr(digest_size);
   if (!entry->starts_with(digest(file_name(path) + value))) return std::nullopt;
   utimensat(AT_FDCWD, path.c_str(), nullptr, 0);
   count('h');

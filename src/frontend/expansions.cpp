@@ -125,7 +125,8 @@ void ExpansionWatcher::token(const clang::Token& token) {
   }
   const bool same_invocation =
       !window_.empty() && item.invocation >= 0 && window_.back().invocation == item.invocation;
-  if (!same_invocation && !(is_string(token) && !window_.empty() && is_string(window_.back().token))) {
+  const bool same_string = is_string(token) && !window_.empty() && is_string(window_.back().token);
+  if (!same_invocation && !same_string) {
     flush();
     invocations_.erase(invocations_.begin(),
                        invocations_.begin() + (item.invocation < 0 ? 0 : item.invocation));
@@ -308,7 +309,8 @@ void ExpansionWatcher::settle_literal(uint32_t index, const Literal& literal, bo
     // Other flags, or other files that include this one, may use it in other ways.
     const bool all_seen = index == 0 && file.dead.empty() && !contains(extension(file.name), "h");
     if (!all_seen && use != LiteralUse::assembly) use = LiteralUse::unknown;
-    if (use == LiteralUse::unknown && !(seen.uses == std::set{LiteralUse::unknown} && !in_doubt)) {
+    const bool only_pasted = seen.uses == std::set{LiteralUse::unknown} && !in_doubt;
+    if (use == LiteralUse::unknown && !only_pasted) {
       report(Check::escaped_literal,
              "macros may make this literal wide, so it is written with universal character names; nvcc, GCC "
              "and Clang "

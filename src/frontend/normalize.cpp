@@ -206,7 +206,7 @@ class Normalizer {
     const std::string_view test = spell(before_previous_);
     const bool is_test =
         previous_.kind == Kind::open && is_one_of(test, {"__has_include", "__has_include_next"});
-    if (!is_test && !(directive_ == Directive::include && position_ == 0)) return false;
+    if (!is_test && (directive_ != Directive::include || position_ != 0)) return false;
     const char opening = text_[token.range.begin];
     Include include{.angled = opening == '<', .reach = out_.reach};
     SourceOffset at = token.range.begin + 1;

@@ -230,10 +230,10 @@ bool TokenRewriter::odd_character(const Character& character) {
     };
     const bool repeated = std::string_view(text_).substr(range.end).starts_with(range.in(text_)) ||
                           std::string_view(text_).substr(0, range.begin).ends_with(range.in(text_));
-    finding.certain = meant->certain &&
-                      !(range.begin > 0 && joins(text_[range.begin - 1], meant->ascii.front())) &&
-                      !joins(text_[range.end], meant->ascii.back()) &&
-                      !(repeated && joins(meant->ascii[0], meant->ascii[0]));
+    const bool joins_before = range.begin > 0 && joins(text_[range.begin - 1], meant->ascii.front());
+    const bool joins_itself = repeated && joins(meant->ascii[0], meant->ascii[0]);
+    finding.certain =
+        meant->certain && !joins_before && !joins_itself && !joins(text_[range.end], meant->ascii.back());
     finding.fixes.push_back({range, meant->ascii});
     report(std::move(finding));
   } else {

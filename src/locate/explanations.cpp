@@ -33,6 +33,7 @@ const Explanation* match(const std::vector<const Explanation*>& candidates, cons
 void apply(const Explanation& explanation, const Locator& locator, Diagnostic& diagnostic) {
   diagnostic.place = locator.place(explanation.file, explanation.range);
   std::vector<Note> notes;
+  notes.reserve(explanation.macros.size());
   for (const Explanation::Macro& macro : explanation.macros) {
     notes.push_back(
         {locator.place(macro.file, macro.range), concat("expanded from macro '", macro.name, "'")});

@@ -141,10 +141,10 @@ std::vector<const char*> pointers(const auto& items, auto member) {
 }
 
 /// NVRTC echoes a whole line for each error in it, however long. The caret below is all that is needed.
-std::string without_long_echoes(std::string log) {
+std::string without_long_echoes(std::string_view log) {
   constexpr size_t longest = 4096;
   std::string out;
-  for (const std::string_view line : split(log.c_str(), '\n')) {
+  for (const std::string_view line : split(log.substr(0, log.find('\0')), '\n')) {
     const bool is_echo = line.size() > longest && line.starts_with("  ") && trim(line) != "^";
     out.append(is_echo ? "  ..." : line) += '\n';
   }
