@@ -5,7 +5,9 @@ endif()
 project(sph LANGUAGES CXX CUDA)
 
 # With glyphcc installed, find_package(glyphcc REQUIRED) does this.
-include("${CMAKE_CURRENT_LIST_DIR}/../../cmake/Glyphcc.cmake")
+if(NOT COMMAND glyphcc_wrap)
+  include("${CMAKE_CURRENT_LIST_DIR}/../../cmake/Glyphcc.cmake")
+endif()
 
 add_executable(sph main.cpp gpu.cu)
 target_compile_features(sph PRIVATE cxx_std_17 cuda_std_17)

@@ -52,7 +52,7 @@ TEST(Usage, EachCommandHasHelpWithAnExample) {
     if (!line.starts_with("  ")) continue;
     const std::string name(split(trim(line), ' ').front());
     EXPECT_THAT(folder.glyphcc({name, "--help"}).out,
-                AllOf(StartsWith("usage: glyphcc " + name), HasSubstr("example:\n")));
+                AllOf(StartsWith("usage: glyphcc " + name), HasSubstr("\nexample")));
     ++commands;
   }
   EXPECT_GE(commands, 8);
