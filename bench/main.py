@@ -9,7 +9,8 @@ from measure import Row
 
 
 def main(names: list[str]) -> int:
-    known = sorted(path.stem for path in Path(__file__).parent.glob("*.py") if "\ndef run(" in path.read_text())
+    modules = Path(__file__).parent.glob("*.py")
+    known = sorted(path.stem for path in modules if "\ndef run(" in path.read_text())
     if unknown := set(names) - set(known):
         print(f"no benchmark '{min(unknown)}'; there are {', '.join(known)}", file=sys.stderr)
         return 2

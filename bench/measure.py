@@ -13,7 +13,8 @@ GLYPHCC = BUILD / "bin/glyphcc"
 NVCC = Path(shutil.which("nvcc") or "/usr/local/cuda/bin/nvcc").resolve()
 TOOLKIT = NVCC.parent.parent
 NVRTC = next(path for folder in ("lib64", "lib") for path in sorted((TOOLKIT / folder).glob("libnvrtc.so*")))
-INCLUDE = next(path for path in (TOOLKIT / "targets/x86_64-linux/include", TOOLKIT / "include") if path.is_dir())
+INCLUDE = next(path for path in (TOOLKIT / "targets/x86_64-linux/include", TOOLKIT / "include")
+               if path.is_dir())
 
 SMALL = """extern "C" __global__ void θstep(float* θ, const float* ω, float Δt, int n) {
   const int i = blockIdx.x * blockDim.x + threadIdx.x;
@@ -45,14 +46,15 @@ class Row:
 
     def __str__(self) -> str:
         verdict = "" if self.target is None else f"{self.target:g}×" + (" **missed**" if self.missed else "")
-        return (f"| {self.work} | {self.ours:,.1f} {self.unit} | {self.peer_name}: {self.peer:,.1f} {self.unit} "
+        return (f"| {self.work} | {self.ours:,.1f} {self.unit} "
+                f"| {self.peer_name}: {self.peer:,.1f} {self.unit} "
                 f"| {self.ours / self.peer:.2f}× | {verdict} |")
 
 
 def command(*words: object, status: int = 0) -> Callable[[], None]:
     """Something that runs this command, which must end with `status`."""
     def call() -> None:
-        done = subprocess.run([str(word) for word in words], stdout=subprocess.DEVNULL, stderr=subprocess.PIPE)
+        done = subprocess.run(list(map(str, words)), stdout=subprocess.DEVNULL, stderr=subprocess.PIPE)
         if done.returncode != status:
             raise RuntimeError(f"{words} ended with {done.returncode}: {done.stderr[:2000]!r}")
     return call

@@ -21,7 +21,8 @@ def run() -> Iterator[Row]:
 
     megabytes = Path("dense.cu").write_bytes(dense(20 << 20).encode()) / (1 << 20)
     sanitize = [GLYPHCC, "sanitize", "dense.cu", "-o", "/dev/null"]
-    ours, peer = in_turns(command(*sanitize), command("clang-22", "-E", "-w", "-xc++", "dense.cu", "-o", "/dev/null"),
-                          rounds=7)
+    clang = ["clang-22", "-E", "-w", "-xc++", "dense.cu", "-o", "/dev/null"]
+    ours, peer = in_turns(command(*sanitize), command(*clang), rounds=7)
     yield Row("`sanitize` on 20 MB dense with Unicode", ours, "`clang -E`", peer, 0.5)
-    yield Row("peak memory of that", peak_megabytes(*sanitize), "6 × input + 60 MB", 6 * megabytes + 60, 1, "MB")
+    peak = peak_megabytes(*sanitize)
+    yield Row("peak memory of that", peak, "6 × input + 60 MB", 6 * megabytes + 60, 1, "MB")

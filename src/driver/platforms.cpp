@@ -89,7 +89,8 @@ Found find_opencls(Executor& executor) {
   auto all = executor.opencl_platforms({});
   if (!all) return {all.error()};
   // The default is the one with the first device.
-  const auto first = std::ranges::find_if(*all, [](const OpenClPlatform& one) { return !one.devices.empty(); });
+  const auto first =
+      std::ranges::find_if(*all, [](const OpenClPlatform& one) { return !one.devices.empty(); });
   if (first != all->end()) std::rotate(all->begin(), first, first + 1);
   Found found;
   for (const OpenClPlatform& one : *all) {
