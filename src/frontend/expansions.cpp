@@ -253,7 +253,9 @@ std::string ExpansionWatcher::spell(const Item& item) const {
   };
   if (!is_quoted(item.token)) return ascii(spelling);
   const LiteralParts parts = split_literal(spelling);
-  if (!needs_rewriting(parts) && !contains(parts.body, "\n")) {
+  const bool makes_trigraph =
+      !parts.raw && contains(parts.body, "?\?");  // `#` can take one from a raw string.
+  if (!needs_rewriting(parts) && !contains(parts.body, "\n") && !makes_trigraph) {
     return spelling.substr(0, spelling.size() - parts.suffix.size()) + ascii(parts.suffix);
   }
   const bool narrow_character = parts.quote == '\'' && item.use == LiteralUse::narrow;

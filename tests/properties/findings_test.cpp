@@ -63,6 +63,11 @@ TEST(Meaning, OnlyTheBodyOfARawStringKeepsBlanksAfterABackslash) {
 
 TEST(Meaning, AnEscapeDoesNotRunOnIntoADigit) { expect_kept("\"\\u000A7\"; R\"(θ\t7)\";"); }
 
+TEST(Meaning, AWrittenOutExpansionMakesNoTrigraph) {
+  const Program program{{{"k.cu", "#define S(x) #x\nθ S(u'\\u{3B8}' R\"(?\?)\")"}}, /*trigraphs=*/true};
+  EXPECT_EQ(assembling_keeps_meaning(program).value_or("does not apply"), "");
+}
+
 TEST(Meaning, ASpliceDoesNotHideAKeyword) {
   expect_kept("_\\\nPragma(\"unroll θ\") ;");
   expect_kept("#define ω 1\n#pragma push_\\\nmacro(\"ω\")\n#undef ω\n#pragma pop_macro(\"ω\")\nω");
