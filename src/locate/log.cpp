@@ -41,6 +41,7 @@ bool consume_severity(std::string_view& text, LogEntry& entry) {
                                                              {"Warning", Severity::warning},
                                                              {"remark", Severity::remark},
                                                              {"note", Severity::note},
+                                                             {"Note", Severity::note},
                                                              {"message", Severity::note}};
   std::string_view rest = trim(text);
   const auto* word =

@@ -35,6 +35,11 @@ TEST(Log, Nvrtc) {
                           "note k.cu|4|0|in instantiation of \"g\" requested here", "? something new"));
 }
 
+TEST(Log, ANoteAboutABuiltInHasNoPlace) {
+  EXPECT_THAT(parse("k.cu(1): error: bad\nNote #3326-D: one\nh.h(2): note #3327-D: two\n"),
+              ElementsAre("error k.cu|1|0|bad", "note |0|0|one", "note h.h|2|0|two"));
+}
+
 TEST(Log, AFileNameMayLookLikeAMessage) {
   EXPECT_THAT(parse("a(1): error: b.cu(2): error: bad\n", {"a(1): error: b.cu"}),
               ElementsAre("error a(1): error: b.cu|2|0|bad"));
