@@ -22,5 +22,6 @@ dependencies:
   - llvmdev=22
   - ninja
   - rapidcheck
+  - sysroot_linux-64>=2.34
   - zlib
   - zstd

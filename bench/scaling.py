@@ -1,4 +1,7 @@
-"""Ten times the job, beside glyphcc's own time at the usual size."""
+"""Ten times the job, beside glyphcc's own time at the usual size.
+
+NVRTC's own time grows faster than the number of declarations, so it runs only where its errors are needed.
+"""
 from collections.abc import Callable, Iterator
 from pathlib import Path
 
@@ -29,11 +32,12 @@ def errors(count: int) -> str:
 
 def run() -> Iterator[Row]:
     jobs: list[tuple[str, Callable[[int], str], int, int]] = [
-        ("lines", lines, 5000, 0), ("names", names, 5000, 0), ("headers", headers, 200, 0),
+        ("lines", lines, 20_000, 0), ("names", names, 20_000, 0), ("headers", headers, 200, 0),
         ("Unicode errors", hazards, 1000, 1), ("compiler errors", errors, 10, 1)]
     for what, make, usual, status in jobs:
         Path("usual.cu").write_text(make(usual))
         Path("large.cu").write_text(make(10 * usual))
-        large, peer = in_turns(*(command(GLYPHCC, "check", "--no-cache", name, status=status)
-                                 for name in ("large.cu", "usual.cu")), rounds=5)
+        check = [GLYPHCC, "check", "--no-cache", "--backend=" + ("nvrtc" if make is errors else "none")]
+        large, peer = in_turns(*(command(*check, name, status=status) for name in ("large.cu", "usual.cu")),
+                               rounds=7)
         yield Row(f"`check`, {10 * usual:,} {what}", large, f"{usual:,}", peer, 11)

@@ -19,6 +19,7 @@
 #include "support/files.h"
 #include "support/hash.h"
 #include "support/paths.h"
+#include "support/threads.h"
 
 namespace glyphcc {
 namespace {
@@ -46,23 +47,34 @@ void append_stamp(const struct stat& status, std::string& out) {
   out.append(reinterpret_cast<const char*>(fields.data()), sizeof fields);
 }
 
-// A toolkit has some 2,000 headers. Asking for each relative to its open folder takes a third of the
-// time that LLVM's iterator does, which matters on a cache hit.
-void stamp_below(int parent, const char* name, int depth, std::string& out) {
-  DIR* folder = fdopendir(openat(parent, name, O_RDONLY | O_DIRECTORY | O_CLOEXEC));
-  if (!folder) return;
+// A toolkit has some 2,000 headers. Asking for each relative to its open folder spares the kernel
+// a walk down the whole path, which matters on a cache hit. The folders within go to `folders`.
+std::string stamp_files(const std::string& path, Strings& folders) {
+  std::string out;
+  DIR* folder = opendir(path.c_str());
+  if (!folder) return out;
   while (const dirent* entry = readdir(folder)) {
     struct stat status{};
     if (entry->d_name[0] == '.') continue;
     out += entry->d_name;
     if (entry->d_type != DT_DIR && fstatat(dirfd(folder), entry->d_name, &status, 0) != 0) continue;
-    if (entry->d_type != DT_DIR && !S_ISDIR(status.st_mode)) {
+    if (entry->d_type == DT_DIR || S_ISDIR(status.st_mode)) {
+      folders.push_back(join_path(path, entry->d_name));
+    } else {
       append_stamp(status, out);
-    } else if (constexpr int deepest = 12; depth < deepest) {
-      stamp_below(dirfd(folder), entry->d_name, depth + 1, out);
     }
   }
   closedir(folder);
+  return out;
+}
+
+std::string stamp_below(const std::string& path, int depth) {
+  constexpr int deepest = 12;  // Links may make a loop.
+  Strings folders;
+  std::string out = stamp_files(path, folders);
+  for (const std::string& folder : depth < deepest ? folders : Strings{})
+    out += stamp_below(folder, depth + 1);
+  return out;
 }
 
 }  // namespace
@@ -74,9 +86,17 @@ std::string file_stamp(const std::string& path) {
 }
 
 std::string tree_stamp(const std::string& folder) {
+  // The first levels give enough folders to share among threads.
+  constexpr int levels = 3;
   std::string out;
-  stamp_below(AT_FDCWD, folder.c_str(), 0, out);
-  return digest(out);
+  Strings folders = {folder};
+  for (int level = 0; level < levels; ++level) {
+    for (const std::string& path : std::exchange(folders, {})) out += stamp_files(path, folders);
+  }
+  Strings stamps(folders.size());
+  parallel_for(folders.size(), std::min(core_count(), 4U),
+               [&](size_t index, unsigned /*lane*/) { stamps[index] = stamp_below(folders[index], levels); });
+  return digest(out + join(stamps, "/"));
 }
 
 std::string default_cache_dir() {

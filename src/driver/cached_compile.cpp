@@ -4,6 +4,7 @@
 
 #include <llvm/Support/FileSystem.h>
 
+#include "backends/nvrtc/nvrtc.h"
 #include "cache/store.h"
 #include "frontend/stand_ins.h"
 #include "support/hash.h"
@@ -97,6 +98,7 @@ void remove_old_pch(const std::string& folder) {
 
 CompileReply compile(const Job& job, const Prepared& prepared, const CompileRequest& request,
                      const std::string& headers_stamp, Executor& executor) {
+  if (request.backend == Backend::nvrtc) executor.start(nvrtc_process_environment(prepared.toolkit));
   const bool possible = request.backend == Backend::nvrtc && prepared.toolkit.at_least(12, 8) &&
                         prepared.unit.uses_external && !request.relocatable;
   const uint32_t line = possible ? last_precompilable_line(prepared) : 0;

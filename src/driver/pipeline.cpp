@@ -121,7 +121,10 @@ Result<Prepared> prepare(const Job& job, Backend backend, Executor& executor) {
   Prepared prepared{backend};
   auto environment = environment_for(job, prepared);
   if (!environment) return environment.error();
-  if (backend == Backend::nvrtc) executor.start(nvrtc_process_environment(prepared.toolkit));
+  // A small file is normalized sooner than a worker starts, and after a cache hit none is needed.
+  constexpr size_t small = 64 << 10;
+  const bool may_hit = !job.cache_dir.empty() && !job.flags.no_cache && job.main.bytes.size() < small;
+  if (backend == Backend::nvrtc && !may_hit) executor.start(nvrtc_process_environment(prepared.toolkit));
   prepared.request = {job.main, job.headers, job.buffers, job.flags, std::move(*environment)};
   if (const auto ready = backend == Backend::opencl ? set_up_opencl(job, executor, prepared) : Result<>();
       !ready)
