@@ -226,12 +226,16 @@ class Normalizer {
       include.kind = include_kind();
     } else {
       include.kind = test == "__has_include" ? Include::Kind::has_include : Include::Kind::has_include_next;
-      const size_t closing = text_.find_first_not_of(" \t", at);
-      closed = closing != std::string::npos && text_[closing] == ')';
-      include.range = {before_previous_.range.begin, static_cast<SourceOffset>(closing + 1)};
+      lexer_.seek(at);
+      Token closing = lexer_.next();
+      while (closing.kind == Kind::comment) closing = lexer_.next();
+      if (spell(closing) != ")" || closing.starts_line) {
+        lexer_.seek(token.range.end);
+        return false;
+      }
+      include.range = {before_previous_.range.begin, closing.range.end};
     }
-    if (closed) result_.includes.push_back(std::move(include));
-    result_.traits.computed_include |= !closed;
+    result_.includes.push_back(std::move(include));
     lexer_.seek(seen_ = at);
     ++position_;
     previous_ = {};

@@ -68,6 +68,11 @@ TEST(Meaning, AWrittenOutExpansionMakesNoTrigraph) {
   EXPECT_EQ(assembling_keeps_meaning(program).value_or("does not apply"), "");
 }
 
+TEST(Meaning, AHeaderTestIsRecordedOrElseRewritten) {
+  EXPECT_EQ(normalize("#if __has_include(\"θ.h\" /* c */ \\\n)\n", {}).includes.size(), 1U);
+  EXPECT_TRUE(is_ascii(normalize("#if __has_include(\"θ.h\" x\n", {}).output.text));
+}
+
 TEST(Meaning, ASpliceDoesNotHideAKeyword) {
   expect_kept("_\\\nPragma(\"unroll θ\") ;");
   expect_kept("#define ω 1\n#pragma push_\\\nmacro(\"ω\")\n#undef ω\n#pragma pop_macro(\"ω\")\nω");

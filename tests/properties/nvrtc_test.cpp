@@ -24,6 +24,10 @@ TEST(Nvrtc, LiteralsHaveTheCodeUnitsThatClangGivesThem) {
     const Program program = random_kernel(genes);
     const Reading reading = read_with_clang(program.files, program.trigraphs);
     if (!reading.error.empty()) return std::nullopt;
+    // NVRTC 13.0 crashes on a macro's argument that is a raw string near a splice, in ASCII too.
+    const std::string& source = program.files.front().text;
+    const bool spliced = contains(source, "\\\n") || contains(source, " \n");
+    if (spliced && (contains(source, "R\"") || contains(source, "R\\"))) return std::nullopt;
     const Outcome ours = build(job_for(program));
     const auto is_named = [&](const char* name) {
       return std::ranges::count(ours.diagnostics, name, &Diagnostic::name);
