@@ -53,6 +53,12 @@ inline std::string find_lexical_fault(const std::string& text, const Dialect& di
     return {};
   if (!is_ascii(output) || output.find_first_of(std::string_view("\0\x1A", 2)) != std::string::npos)
     return "the output is not plain ASCII";
+  // After `#include <` with no `>`, which no compiler takes, a new splice may bring one onto the line.
+  const auto is_unclosed = [&](const Include& one) { return one.computed && text[one.range.begin] == '<'; };
+  if (std::ranges::any_of(once.includes, is_unclosed)) return {};
+  // Likewise, an odd space that is made a plain one may complete the name in a stray `\N{`.
+  if (contains(text, "\\N{") && std::ranges::count(once.findings, Check::odd_space, &Finding::check) != 0)
+    return {};
   return normalize(output, dialect).output.text == output ? "" : "a second pass changes the output";
 }
 

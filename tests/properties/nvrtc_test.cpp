@@ -28,6 +28,8 @@ TEST(Nvrtc, LiteralsHaveTheCodeUnitsThatClangGivesThem) {
     const std::string& source = program.files.front().text;
     const bool spliced = contains(source, "\\\n") || contains(source, " \n");
     if (spliced && (contains(source, "R\"") || contains(source, "R\\"))) return std::nullopt;
+    // It also differs from Clang on what `#` makes of a newline in a raw string.
+    if (contains(source, "R\"") && contains(reading.text(), R"(\x5C\x6E)")) return std::nullopt;
     const Outcome ours = build(job_for(program));
     const auto is_named = [&](const char* name) {
       return std::ranges::count(ours.diagnostics, name, &Diagnostic::name);
