@@ -11,7 +11,7 @@ def write_ascii_twin(example: Path, folder: Path) -> None:
     shutil.copytree(example, folder)
     for path in folder.iterdir():
         text = re.sub(r"[^\x00-\x7f]", lambda match: f"u{ord(match[0]):x}", path.read_text())
-        path.write_text(re.sub(r"^(include|glyphcc_wrap)\(.*\n", "", text, flags=re.MULTILINE))
+        path.write_text(re.sub(r"^ *(include|glyphcc_wrap)\(.*\n", "", text, flags=re.MULTILINE))
 
 
 def run() -> Iterator[Row]:

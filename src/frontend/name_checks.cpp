@@ -128,7 +128,7 @@ void add_ascii_rivals(const Unit& unit, Groups& groups, Spellings& kept) {
   }
 }
 
-/// The uses whose skeleton may be another's, or an ASCII name's. A skeleton is slow to make, so this
+/// The uses that may be confused with another, or with an ASCII name. A skeleton is slow to make, so this
 /// goes by a hash of those of the characters, without the marks that normalizing may reorder.
 std::vector<const Use*> possible_rivals(const std::vector<Use>& uses) {
   struct Shape {
@@ -153,11 +153,8 @@ std::vector<const Use*> possible_rivals(const std::vector<Use>& uses) {
       }
       whole = {whole.hash * shape.weight + shape.hash, 0, whole.ascii && shape.ascii};
     }
-    if (whole.ascii) {
-      rivals.push_back(&use);
-    } else {
-      hashes.emplace_back(whole.hash, &use);
-    }
+    if (whole.ascii && mixes_scripts(use.spelling)) rivals.push_back(&use);
+    hashes.emplace_back(whole.hash, &use);
   }
   std::ranges::sort(hashes);
   for (size_t i = 0; i < hashes.size(); ++i) {
