@@ -24,8 +24,8 @@ def with_glyphcc(library: ctypes.CDLL, text: str) -> None:
     source = Source(b"k.cu", text.encode(), len(text.encode()))
     options = Options(words("sm_75"), words(f"--nvrtc={NVRTC}", "--no-cache"))
     module = c_void_p(library.glyphcc_build(byref(source), c_size_t(1), None, c_size_t(0), byref(options)))
-    status = library.glyphcc_status(module)
-    library.glyphcc_free(module)
+    status = library.glyphcc_module_status(module)
+    library.glyphcc_module_free(module)
     if status != 0:
         raise RuntimeError(f"glyphcc_build gave status {status}")
 

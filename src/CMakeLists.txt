@@ -31,13 +31,14 @@ add_custom_command(TARGET glyphcc POST_BUILD VERBATIM
 add_library(glyphcc_shared SHARED $<TARGET_OBJECTS:glyphcc_text> $<TARGET_OBJECTS:glyphcc_frontend>
             $<TARGET_OBJECTS:glyphcc_binary> $<TARGET_OBJECTS:glyphcc_render> $<TARGET_OBJECTS:glyphcc_driver>)
 add_library(glyphcc::glyphcc ALIAS glyphcc_shared)
+configure_file(glyphcc.map.in glyphcc.map @ONLY)
 set_target_properties(glyphcc_shared PROPERTIES OUTPUT_NAME glyphcc EXPORT_NAME glyphcc LINKER_LANGUAGE CXX
                       VERSION ${PROJECT_VERSION} SOVERSION ${PROJECT_VERSION_MAJOR}
-                      LINK_DEPENDS "${CMAKE_CURRENT_SOURCE_DIR}/glyphcc.map")
+                      LINK_DEPENDS "${CMAKE_CURRENT_BINARY_DIR}/glyphcc.map")
 target_include_directories(glyphcc_shared INTERFACE "$<BUILD_INTERFACE:${PROJECT_SOURCE_DIR}/include>")
 target_compile_features(glyphcc_shared INTERFACE cxx_std_20)
 target_link_libraries(glyphcc_shared PRIVATE glyphcc_driver)
-target_link_options(glyphcc_shared PRIVATE "LINKER:--version-script=${CMAKE_CURRENT_SOURCE_DIR}/glyphcc.map"
+target_link_options(glyphcc_shared PRIVATE "LINKER:--version-script=${CMAKE_CURRENT_BINARY_DIR}/glyphcc.map"
                     LINKER:--exclude-libs,ALL LINKER:-z,nodelete)
 
 file(GLOB stand_ins CONFIGURE_DEPENDS frontend/standins/[a-z]*)

@@ -11,13 +11,13 @@ int main(void) {
   const glyphcc_options options = {.flags = flags};
 
   glyphcc_module* module = glyphcc_build(&source, 1, NULL, 0, &options);
-  const int status = glyphcc_status(module);
-  fputs(glyphcc_messages(module), stderr);
+  const int status = glyphcc_module_status(module);
+  fputs(glyphcc_module_messages(module), stderr);
   if (status == GLYPHCC_OK) {
     size_t size = 0;
-    const char* ptx = glyphcc_image(module, 0, &size);
-    printf("θstep is %s in:\n%.*s", glyphcc_symbol(module, 0, "θstep"), (int)size, ptx);
+    const char* ptx = glyphcc_module_image(module, 0, &size);
+    printf("θstep is %s in:\n%.*s", glyphcc_module_symbol(module, 0, "θstep"), (int)size, ptx);
   }
-  glyphcc_free(module);
+  glyphcc_module_free(module);
   return status;
 }

@@ -1,7 +1,7 @@
 /* The C interface, for C and for languages that can call it. <glyphcc/program.h> explains the terms.
  *
  * Text is UTF-8. All functions are thread-safe. What a function returns about a module belongs to that
- * module, and lives until `glyphcc_free`. An index out of range gives NULL, or GLYPHCC_BAD_REQUEST. */
+ * module, and lives until `glyphcc_module_free`. An index out of range gives NULL, or GLYPHCC_BAD_REQUEST. */
 #pragma once
 
 #include <stddef.h>
@@ -13,7 +13,7 @@ extern "C" {
 #endif
 
 /* Statuses, which are also the command line's. */
-enum { GLYPHCC_OK, GLYPHCC_SOURCE_ERROR, GLYPHCC_BAD_REQUEST, GLYPHCC_COMPILER_FAILURE };
+enum glyphcc_status { GLYPHCC_OK, GLYPHCC_SOURCE_ERROR, GLYPHCC_BAD_REQUEST, GLYPHCC_COMPILER_FAILURE };
 
 typedef struct glyphcc_source {
   const char* name;
@@ -22,7 +22,7 @@ typedef struct glyphcc_source {
   const char* charset; /* NULL for UTF-8, or whatever a byte-order mark says. */
 } glyphcc_source;
 
-/* Zeros are the defaults. */
+/* Zeros are the defaults. Neither struct will grow: a new option comes as one of `flags`. */
 typedef struct glyphcc_options {
   const char* const* targets; /* Each list ends in NULL. */
   const char* const* flags;
@@ -41,35 +41,35 @@ GLYPHCC_API glyphcc_module* glyphcc_build(const glyphcc_source* sources, size_t 
                                           const glyphcc_options* options);
 GLYPHCC_API glyphcc_module* glyphcc_link(glyphcc_module* const* modules, size_t count,
                                          const glyphcc_options* options);
-GLYPHCC_API glyphcc_module* glyphcc_load(const void* bytes, size_t size);
+GLYPHCC_API glyphcc_module* glyphcc_module_load(const void* bytes, size_t size);
 
 /* NULL is allowed. */
-GLYPHCC_API void glyphcc_free(glyphcc_module* module);
+GLYPHCC_API void glyphcc_module_free(glyphcc_module* module);
 
 /* The worst of the builds'. */
-GLYPHCC_API int glyphcc_status(const glyphcc_module* module);
+GLYPHCC_API int glyphcc_module_status(const glyphcc_module* module);
 
 /* The diagnostics as the command line prints them: as text, and with --diagnostics-format=json. */
-GLYPHCC_API const char* glyphcc_messages(const glyphcc_module* module);
-GLYPHCC_API const char* glyphcc_messages_json(const glyphcc_module* module);
+GLYPHCC_API const char* glyphcc_module_messages(const glyphcc_module* module);
+GLYPHCC_API const char* glyphcc_module_messages_json(const glyphcc_module* module);
 
-/* Bytes for `glyphcc_load`, and the CUDA images in one file; NULL where there are none. */
-GLYPHCC_API const void* glyphcc_save(const glyphcc_module* module, size_t* size);
-GLYPHCC_API const void* glyphcc_fatbin(const glyphcc_module* module, size_t* size);
+/* Bytes for `glyphcc_module_load`, and the CUDA images in one file; NULL where there are none. */
+GLYPHCC_API const void* glyphcc_module_save(const glyphcc_module* module, size_t* size);
+GLYPHCC_API const void* glyphcc_module_fatbin(const glyphcc_module* module, size_t* size);
 
 /* A module has a build for each target, numbered from 0. */
-GLYPHCC_API size_t glyphcc_build_count(const glyphcc_module* module);
-GLYPHCC_API int glyphcc_build_status(const glyphcc_module* module, size_t build);
-GLYPHCC_API const char* glyphcc_target(const glyphcc_module* module, size_t build);
+GLYPHCC_API size_t glyphcc_module_build_count(const glyphcc_module* module);
+GLYPHCC_API int glyphcc_module_build_status(const glyphcc_module* module, size_t build);
+GLYPHCC_API const char* glyphcc_module_target(const glyphcc_module* module, size_t build);
 
 /* NULL if that build failed. A NUL follows the bytes, as the driver needs for PTX. `size` may be NULL. */
-GLYPHCC_API const void* glyphcc_image(const glyphcc_module* module, size_t build, size_t* size);
+GLYPHCC_API const void* glyphcc_module_image(const glyphcc_module* module, size_t build, size_t* size);
 
 /* The name of a kernel, as the user wrote it. */
-GLYPHCC_API const char* glyphcc_kernel(const glyphcc_module* module, size_t build, size_t index);
+GLYPHCC_API const char* glyphcc_module_kernel(const glyphcc_module* module, size_t build, size_t index);
 
 /* What to ask the driver for; NULL if the name is unknown or overloaded. */
-GLYPHCC_API const char* glyphcc_symbol(const glyphcc_module* module, size_t build, const char* name);
+GLYPHCC_API const char* glyphcc_module_symbol(const glyphcc_module* module, size_t build, const char* name);
 
 #ifdef __cplusplus
 }

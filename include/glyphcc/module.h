@@ -23,9 +23,6 @@ struct Symbol {
 /// How one target's compile or link ended. It never changes, and copies share their state.
 class Build {
  public:
-  struct State;
-  explicit Build(std::shared_ptr<const State> state) : state_(std::move(state)) {}
-
   /// `sm_90`, `compute_75`, `lto_90` or an OpenCL device's `Device::target`. For a default target it is
   /// empty if the build failed.
   [[nodiscard]] GLYPHCC_API const std::string& target() const;
@@ -50,10 +47,11 @@ class Build {
   /// The symbol of a kernel, a variable or a `--name` expression. An overloaded name is an error.
   GLYPHCC_API Result<std::string> symbol(std::string_view name) const;
 
-  /// For glyphcc's own use.
-  [[nodiscard]] const State& state() const { return *state_; }
-
  private:
+  friend struct Internals;
+  struct State;
+  explicit Build(std::shared_ptr<const State> state) : state_(std::move(state)) {}
+
   std::shared_ptr<const State> state_;
 };
 

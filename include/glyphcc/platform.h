@@ -16,9 +16,6 @@ class Device {
  public:
   enum class Type { cpu, gpu, accelerator, custom };
 
-  struct State;
-  explicit Device(std::shared_ptr<const State> state) : state_(std::move(state)) {}
-
   /// What `Options::targets` takes to build for it: `sm_90`, or `opencl:PLATFORM:DEVICE` with the numbers
   /// that `clGetPlatformIDs` and `clGetDeviceIDs` give them, from 0.
   [[nodiscard]] GLYPHCC_API const std::string& target() const;
@@ -33,15 +30,16 @@ class Device {
   [[nodiscard]] GLYPHCC_API const std::vector<std::string>& built_in_kernels() const;
 
  private:
+  friend struct Internals;
+  struct State;
+  explicit Device(std::shared_ptr<const State> state) : state_(std::move(state)) {}
+
   std::shared_ptr<const State> state_;
 };
 
 class Platform {
  public:
   enum class Kind { nvrtc, nvcc, opencl };
-
-  struct State;
-  explicit Platform(std::shared_ptr<const State> state) : state_(std::move(state)) {}
 
   [[nodiscard]] GLYPHCC_API Kind kind() const;
   [[nodiscard]] GLYPHCC_API const std::string& name() const;
@@ -63,6 +61,10 @@ class Platform {
   GLYPHCC_API Result<std::vector<Device>> devices(std::optional<Device::Type> type = {}) const;
 
  private:
+  friend struct Internals;
+  struct State;
+  explicit Platform(std::shared_ptr<const State> state) : state_(std::move(state)) {}
+
   std::shared_ptr<const State> state_;
 };
 

@@ -13,9 +13,12 @@
 
 namespace glyphcc {
 
+/// What a compiler makes of a source.
+enum class Format { ptx, cubin, ltoir, opencl };
+
 struct CompileRequest {
   Backend backend = Backend::nvrtc;
-  std::string compiler;  ///< NVRTC's library, or an OpenCL device's `Device::id`.
+  std::string compiler;  ///< NVRTC's library, or an OpenCL device's target.
   NamedText main;
   std::vector<NamedText> headers;
   Strings options;

@@ -20,10 +20,7 @@ constexpr int channel_descriptor = 3;
 
 std::string glyphcc_program() {
   std::string binary = own_binary();
-  if (binary == own_executable() && file_name(binary).starts_with("glyphcc") &&
-      !contains(file_name(binary), "_")) {
-    return binary;
-  }
+  if (&is_glyphcc_program != nullptr) return binary;
   // The library is in PREFIX/lib or PREFIX/lib/ARCHITECTURE.
   for (const char* place : {"../bin/glyphcc", "../../bin/glyphcc"}) {
     if (const std::string path = join_path(parent_path(binary), place); is_file(path))

@@ -15,6 +15,9 @@ namespace glyphcc {
 /// The first argument with which the glyphcc program becomes a worker.
 constexpr std::string_view worker_argument = "--worker";
 
+/// Defined beside `main`, and so in no other binary that holds this code, whatever its name.
+[[gnu::weak]] extern const bool is_glyphcc_program;
+
 /// The glyphcc program: this one, or the one installed beside this library. Empty if there is none.
 std::string glyphcc_program();
 

@@ -35,7 +35,8 @@ bool has_archive_magic(std::string_view bytes) {
 }
 
 Result<std::vector<std::string_view>> archive_members(std::string_view bytes) {
-  if (bytes.starts_with(thin_magic)) return Error{"a thin archive holds no code; name its objects instead"};
+  if (bytes.starts_with(thin_magic))
+    return Error{"a thin archive holds no code; make an ordinary one of its objects"};
   std::vector<std::string_view> members;
   for (size_t at = magic.size(); at < bytes.size();) {
     const auto header = slice(bytes, at, header_size);

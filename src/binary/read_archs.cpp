@@ -1,4 +1,4 @@
-// TargetArchs::read: tells the formats apart, and finds the fatbins in host code.
+// `TargetArchs::read` and `linkable_archs`: tells the formats apart, and finds the fatbins in host code.
 
 #include <algorithm>
 #include <utility>
@@ -11,7 +11,9 @@
 #include "binary/cubin.h"
 #include "binary/elf.h"
 #include "binary/fatbin.h"
+#include "binary/linkable.h"
 #include "binary/ptx.h"
+#include "support/strings.h"
 
 namespace glyphcc {
 namespace {
@@ -89,6 +91,27 @@ bool is_empty_cubin(const FatbinImage& image) {
 }
 
 }  // namespace
+
+Result<std::vector<Arch>> linkable_archs(std::string_view bytes) {
+  auto images = images_in(bytes);
+  if (images && has_archive_magic(bytes)) {
+    images->clear();
+    const auto members = archive_members(bytes);
+    for (const std::string_view member : *members) {
+      if (const auto file = Elf::read(member)) extend(*images, *images_in_sections(*file, "__nv_relfatbin"));
+    }
+  } else if (images && !is_ptx(bytes)) {
+    const auto cubin = read_cubin(bytes);
+    if (!cubin) return Error{"it is not PTX, a cubin, LTO-IR or an archive of nvcc's objects"};
+    if (cubin->type != llvm::ELF::ET_REL) images->clear();
+  }
+  if (!images) return images.error();
+  if (images->empty()) return Error{"it has no relocatable device code; compile it with -rdc"};
+  std::vector<Arch> archs;
+  for (const FatbinImage& image : *images) archs.push_back(image.arch);
+  sort_unique(archs);
+  return archs;
+}
 
 Result<TargetArchs> TargetArchs::read(std::string_view bytes) {
   const auto images = images_in(bytes);

@@ -7,6 +7,8 @@
 
 #include <glyphcc/archs.h>
 
+#include "support/strings.h"
+
 namespace glyphcc {
 namespace {
 
@@ -34,16 +36,12 @@ bool can_run(const Arch& code, int64_t device) {
   return device / 10 == code.version / 10 && !is_tegra(device) && !is_tegra(code.version);
 }
 
-std::vector<Arch> sorted_set(std::vector<Arch> archs) {
-  std::ranges::sort(archs);
-  archs.erase(std::unique(archs.begin(), archs.end()), archs.end());
-  return archs;
-}
-
 }  // namespace
 
-TargetArchs::TargetArchs(std::vector<Arch> entries)
-    : entries_(sorted_set(std::move(entries))), with_code_(entries_) {}
+TargetArchs::TargetArchs(std::vector<Arch> entries) : entries_(std::move(entries)) {
+  sort_unique(entries_);
+  with_code_ = entries_;
+}
 
 bool TargetArchs::has(int major, int minor) const { return has_ptx(major, minor) || has_bin(major, minor); }
 

@@ -1,12 +1,10 @@
 #include "cache/store.h"
 
-#include <dirent.h>
 #include <fcntl.h>
 #include <sys/stat.h>
 #include <unistd.h>
 
 #include <algorithm>
-#include <array>
 #include <tuple>
 
 #include <llvm/ADT/SmallString.h>
@@ -19,7 +17,6 @@
 #include "support/files.h"
 #include "support/hash.h"
 #include "support/paths.h"
-#include "support/threads.h"
 
 namespace glyphcc {
 namespace {
@@ -28,7 +25,6 @@ namespace fs = llvm::sys::fs;
 
 constexpr std::string_view entry_prefix = "llvmcache-";  // LLVM's pruning removes only such files.
 constexpr std::string_view counts_name = "counts";
-constexpr size_t digest_size = 40;
 
 uint64_t size_limit() {
   constexpr uint64_t usual = uint64_t{1} << 30;
@@ -40,64 +36,7 @@ uint64_t size_limit() {
   return usual;
 }
 
-void append_stamp(const struct stat& status, std::string& out) {
-  // The change time cannot be set back, as the modification time can.
-  const std::array<int64_t, 4> fields = {static_cast<int64_t>(status.st_ino), status.st_size,
-                                         status.st_ctim.tv_sec, status.st_ctim.tv_nsec};
-  out.append(reinterpret_cast<const char*>(fields.data()), sizeof fields);
-}
-
-// A toolkit has some 2,000 headers. Asking for each relative to its open folder spares the kernel
-// a walk down the whole path, which matters on a cache hit. The folders within go to `folders`.
-std::string stamp_files(const std::string& path, Strings& folders) {
-  std::string out;
-  DIR* folder = opendir(path.c_str());
-  if (!folder) return out;
-  while (const dirent* entry = readdir(folder)) {
-    struct stat status{};
-    if (entry->d_name[0] == '.') continue;
-    out += entry->d_name;
-    if (entry->d_type != DT_DIR && fstatat(dirfd(folder), entry->d_name, &status, 0) != 0) continue;
-    if (entry->d_type == DT_DIR || S_ISDIR(status.st_mode)) {
-      folders.push_back(join_path(path, entry->d_name));
-    } else {
-      append_stamp(status, out);
-    }
-  }
-  closedir(folder);
-  return out;
-}
-
-std::string stamp_below(const std::string& path, int depth) {
-  constexpr int deepest = 12;  // Links may make a loop.
-  Strings folders;
-  std::string out = stamp_files(path, folders);
-  for (const std::string& folder : depth < deepest ? folders : Strings{})
-    out += stamp_below(folder, depth + 1);
-  return out;
-}
-
 }  // namespace
-
-std::string file_stamp(const std::string& path) {
-  std::string out = path;
-  if (struct stat status{}; stat(path.c_str(), &status) == 0) append_stamp(status, out);
-  return out;
-}
-
-std::string tree_stamp(const std::string& folder) {
-  // The first levels give enough folders to share among threads.
-  constexpr int levels = 3;
-  std::string out;
-  Strings folders = {folder};
-  for (int level = 0; level < levels; ++level) {
-    for (const std::string& path : std::exchange(folders, {})) out += stamp_files(path, folders);
-  }
-  Strings stamps(folders.size());
-  parallel_for(folders.size(), std::min(core_count(), 4U),
-               [&](size_t index, unsigned /*lane*/) { stamps[index] = stamp_below(folders[index], levels); });
-  return digest(out + join(stamps, "/"));
-}
 
 std::string default_cache_dir() {
   if (std::string chosen = environment("GLYPHCC_CACHE_DIR"); !chosen.empty()) return chosen;

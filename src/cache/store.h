@@ -49,10 +49,4 @@ class Store {
   Counting counting_;
 };
 
-/// Changes whenever the file is written or replaced, even with its size and time kept.
-std::string file_stamp(const std::string& path);
-
-/// The same for every file below a folder, without reading any.
-std::string tree_stamp(const std::string& folder);
-
 }  // namespace glyphcc

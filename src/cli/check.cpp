@@ -147,7 +147,7 @@ class Checker {
 };
 
 int check(const Arguments& arguments, Reporter& reporter) {
-  const auto most_lanes = lanes(arguments);
+  const auto most_lanes = lanes_of(arguments);
   if (!most_lanes) return reporter.report(most_lanes.error());
   Checker checker(arguments, reporter, *most_lanes);
   Strings roots = arguments.values(Option::input);
@@ -178,11 +178,6 @@ int check(const Arguments& arguments, Reporter& reporter) {
   return checker.finish(several);
 }
 
-int run_check(const Arguments& arguments) {
-  auto reporter = Reporter::create(arguments);
-  return reporter ? reporter->finish(check(arguments, *reporter)) : fail(reporter.error());
-}
-
 }  // namespace
 
 constexpr CommandInfo check_command{
@@ -197,6 +192,6 @@ example:
   glyphcc check --backend=none --fix src      the Unicode checks alone, with no toolkit
 )",
     group::flags | group::reporting | group::parallel | group::project | group::check_only,
-    run_check};
+    with_reporter<check>};
 
 }  // namespace glyphcc::cli

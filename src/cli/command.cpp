@@ -2,9 +2,6 @@
 
 #include <cstdio>
 
-#include <llvm/Support/Process.h>
-
-#include "driver/targets.h"
 #include "render/render.h"
 #include "support/files.h"
 #include "support/paths.h"
@@ -24,8 +21,6 @@ int fail(const Error& error) {
   print_error(concat(has_place ? "" : "glyphcc: error: ", printable(error.message), '\n'));
   return static_cast<int>(error.status);
 }
-
-Result<unsigned> lanes(const Arguments& arguments) { return lanes_of(arguments); }
 
 Result<Source> read_source(const std::string& path, const Limits& limits) {
   auto bytes = read_file(path, limits.file_size);
@@ -53,8 +48,7 @@ Result<Reporter> Reporter::create(const Arguments& arguments) {
 void Reporter::report(const std::vector<Diagnostic>& diagnostics) {
   if (writes_standard_output()) return extend(held_, diagnostics);
   if (diagnostics.empty()) return;
-  const bool color = color_.value_or(llvm::sys::Process::FileDescriptorIsDisplayed(stream_) &&
-                                     environment("NO_COLOR").empty() && environment("TERM") != "dumb");
+  const bool color = color_.value_or(shows_color(stream_));
   (stream_ == 1 ? print : print_error)(format_ == Kind::msvc ? render_msvc(diagnostics)
                                                              : render_text(diagnostics, color));
 }
@@ -62,12 +56,17 @@ void Reporter::report(const std::vector<Diagnostic>& diagnostics) {
 void Reporter::use_standard_output() { stream_ = 1; }
 
 int Reporter::report(const Error& error) {
-  if (writes_standard_output()) held_.push_back({.message = error.message});
+  if (format_ == Kind::sarif && error.status != Status::source_error) {
+    failures_.push_back(error.message);
+  } else if (writes_standard_output()) {
+    held_.push_back({.message = error.message});
+  }
   return fail(error);
 }
 
 int Reporter::finish(int status) {
-  if (writes_standard_output()) print(format_ == Kind::json ? render_json(held_) : render_sarif(held_));
+  if (writes_standard_output())
+    print(format_ == Kind::json ? render_json(held_) : render_sarif(held_, failures_));
   return status;
 }
 

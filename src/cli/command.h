@@ -47,9 +47,6 @@ int fail(const Error& error);
 void print(std::string_view text);
 void print_error(std::string_view text);
 
-/// `-j`, or one for each core.
-Result<unsigned> lanes(const Arguments& arguments);
-
 /// Reads a file, or standard input for `-`.
 Result<Source> read_source(const std::string& path, const Limits& limits);
 
@@ -80,6 +77,14 @@ class Reporter {
   std::optional<bool> color_;  ///< Nothing for "on a terminal".
   int stream_ = 2;
   std::vector<Diagnostic> held_;
+  Strings failures_;
 };
+
+/// A `CommandInfo::run` for a command that reports diagnostics.
+template <int Run(const Arguments&, Reporter&)>
+int with_reporter(const Arguments& arguments) {
+  auto reporter = Reporter::create(arguments);
+  return reporter ? reporter->finish(Run(arguments, *reporter)) : fail(reporter.error());
+}
 
 }  // namespace glyphcc::cli

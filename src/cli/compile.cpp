@@ -34,6 +34,9 @@ Result<Emit> choose_emit(const Arguments& arguments, const Job& job, size_t targ
     emit = static_cast<Emit>(*index);
   } else if (const auto index = choose({Option::emit, {}, suffix.empty() ? "" : suffix.substr(1)}, names)) {
     emit = static_cast<Emit>(*index);
+  } else if (is_listed(suffix, ".o .obj .a .so")) {
+    return Error{
+        concat("compile makes no ", suffix, " file; use 'glyphcc wrap nvcc' for that, or give --emit")};
   }
   if (emit != Emit::header && opencl != (emit == Emit::opencl)) {
     return Error{opencl ? "OpenCL source compiles to the device's own binary; use --emit=bin or --emit=h"
@@ -80,8 +83,7 @@ Result<Plan> make_plan(const Arguments& arguments) {
   auto build = original ? plan_build(job, *targets, format_for(*emit), *original) : original.error();
   if (!build) return build.error();
   const std::string leaf = file_name(inputs.front());
-  const std::string usual = concat(leaf.substr(0, leaf.size() - extension(leaf).size()), '.',
-                                   emit_names[static_cast<size_t>(*emit)]);
+  const std::string usual = concat(without_extension(leaf), '.', emit_names[static_cast<size_t>(*emit)]);
   Plan plan{*emit, arguments.last(Option::output).value_or(leaf == "-" ? "-" : usual), std::move(*build)};
   if (*emit == Emit::header && !arguments.has(Option::output) && leaf != "-") plan.output = leaf + ".h";
   return plan;
@@ -98,8 +100,8 @@ Result<> write_outputs(const Arguments& arguments, const Plan& plan, const Built
   }
   auto image = plan.emit == Emit::fatbin || outcomes.size() > 1 ? built.module.fatbin() : first.image();
   if (!image) return image.error();
-  const std::string stem = plan.output.substr(0, plan.output.size() - extension(plan.output).size());
-  const auto symbols = [&] { return first.state().symbols(); };
+  const std::string stem = without_extension(plan.output);
+  const auto symbols = [&] { return Internals::state(first).symbols(); };
   if (plan.emit == Emit::header) {
     const std::string name = file_name(plan.output == "-" ? plan.build.jobs.front().main.name : plan.output);
     *image = embedding_header(name.substr(0, name.find('.')), *image, symbols());
@@ -141,7 +143,7 @@ std::string describe(const Outcome& outcome) {
 
 int compile(const Arguments& arguments, Reporter& reporter) {
   const auto plan = make_plan(arguments);
-  const auto most_lanes = lanes(arguments);
+  const auto most_lanes = lanes_of(arguments);
   if (!plan || !most_lanes) return reporter.report(plan ? most_lanes.error() : plan.error());
   if (plan->output == "-" && reporter.writes_standard_output())
     return fail({"the image and the diagnostics cannot both go to standard output; give -o a file"});
@@ -169,24 +171,19 @@ int compile(const Arguments& arguments, Reporter& reporter) {
   return written ? 0 : reporter.report(written.error());
 }
 
-int run_compile(const Arguments& arguments) {
-  auto reporter = Reporter::create(arguments);
-  return reporter ? reporter->finish(compile(arguments, *reporter)) : fail(reporter.error());
-}
-
 }  // namespace
 
 constexpr CommandInfo compile_command{
     "compile",
     "FILE [-o OUT] [OPTION...]",
     "Compile a kernel with NVRTC or OpenCL",
-    R"(Without -o, the output is named after FILE, in the working folder.
+    R"(Without -o, the output is named after FILE, in the working folder. Repeat -arch for a fatbin.
 
 example:
   glyphcc compile sph.cu -o sph.ptx
   glyphcc compile sph.cu -arch=sm_90 --name 'θstep<float>' --symbol-map sph.json -o sph.cubin
 )",
-    group::flags | group::reporting | group::parallel | group::output | group::compile_only,
-    run_compile};
+    group::flags | group::reporting | group::parallel | group::output | group::compile_only | group::naming,
+    with_reporter<compile>};
 
 }  // namespace glyphcc::cli

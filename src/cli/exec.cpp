@@ -9,7 +9,8 @@ namespace {
 
 Result<Strings> checked_options(const Strings& words) {
   auto options = expand_response_files(words);
-  const auto arguments = options ? parse_arguments(*options, group::reading) : options.error();
+  const auto arguments =
+      options ? parse_arguments(*options, group::reading | group::running) : options.error();
   if (!arguments) return arguments.error();
   if (const auto stray = arguments->last(Option::input))
     return Error{concat("'", *stray, "' is not an option; put -- between the options and the program")};
@@ -39,7 +40,7 @@ const CommandInfo exec_command = {
         "CuPy, PyTorch and any other program that loads NVRTC then take Unicode source, and find located\n"
         "diagnostics in the log. So do its child processes. The exit status is the program's.\n\n"
         "example:\n  glyphcc exec -- python sim.py\n",
-    .groups = group::reading,
+    .groups = group::reading | group::running,
     .run_unparsed = run_exec,
 };
 

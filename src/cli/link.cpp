@@ -14,14 +14,11 @@ namespace {
 
 Result<LinkJob> make_job(const Arguments& arguments) {
   using enum Option;
-  for (const Argument& argument : arguments.all) {
-    for (const Option id : {emit, name, keep, write_dependencies, dependency_file, dependency_target}) {
-      if (argument.id == id)
-        return Error{concat("the option '", argument.spelling, "' does not apply here; see --help")};
-    }
-  }
   if (!arguments.has(input) || !arguments.has(output))
     return Error{"link needs the files to link, and -o with the cubin to write; see --help"};
+  if (const std::string ending = extension(*arguments.last(output));
+      is_listed(ending, ".ptx .fatbin .ltoir .h .o"))
+    return Error{concat("a link makes a cubin, not a ", ending, " file; name the output .cubin")};
   LinkJob job;
   const auto applied = apply(arguments, job.flags);
   const auto original = applied ? wants_original_symbols(arguments) : applied.error();
@@ -57,14 +54,9 @@ int link(const Arguments& arguments, Reporter& reporter) {
   reporter.report(build.diagnostics());
   if (!build.ok()) return static_cast<int>(build.status());
   const auto map = arguments.last(Option::symbol_map);
-  auto written = map ? write_file(*map, symbol_map(build.state().symbols())) : Result<>();
+  auto written = map ? write_file(*map, symbol_map(Internals::state(build).symbols())) : Result<>();
   if (written) written = write_file(output, build.image());
   return written ? 0 : reporter.report(written.error());
-}
-
-int run_link_command(const Arguments& arguments) {
-  auto reporter = Reporter::create(arguments);
-  return reporter ? reporter->finish(link(arguments, *reporter)) : fail(reporter.error());
 }
 
 }  // namespace
@@ -81,8 +73,7 @@ example:
   glyphcc compile b.cu -rdc -o b.ptx
   glyphcc link a.ptx b.ptx -arch=sm_80 -o k.cubin
 )",
-    group::compiling | group::target | group::reading | group::reporting | group::output |
-        group::compile_only,
-    run_link_command};
+    group::passing | group::target | group::running | group::reporting | group::output | group::naming,
+    with_reporter<link>};
 
 }  // namespace glyphcc::cli

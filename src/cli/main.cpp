@@ -60,7 +60,7 @@ std::string help(const CommandInfo& command) {
     options += row(concat(split(option.spellings, ' ').front(), apart ? " " : "", option.value_name), 26,
                    option.help);
   }
-  if ((command.groups & group::compiling) != 0)
+  if ((command.groups & group::passing) != 0)
     options +=
         "Any other option, such as -G or --use_fast_math, goes to the compiler. @FILE reads options from "
         "FILE.\n";
@@ -121,5 +121,7 @@ int run(Strings words) {
 
 }  // namespace
 }  // namespace glyphcc::cli
+
+const bool glyphcc::is_glyphcc_program = true;
 
 int main(int count, char** words) { return glyphcc::cli::run({words, words + count}); }

@@ -45,7 +45,7 @@ int sanitize_one(const std::string& path, const Arguments& arguments, Reporter& 
 }
 
 int sanitize_folder(const std::string& path, const Arguments& arguments, Reporter& reporter) {
-  const auto most_lanes = lanes(arguments);
+  const auto most_lanes = lanes_of(arguments);
   if (!most_lanes) return reporter.report(most_lanes.error());
   TreeOptions options{path, arguments.last(Option::output).value_or(""), arguments.has(Option::check),
                       *most_lanes};
@@ -75,13 +75,10 @@ int sanitize_folder(const std::string& path, const Arguments& arguments, Reporte
   return failed || (options.only_check && !report->changed.empty()) ? 1 : 0;
 }
 
-int run_sanitize(const Arguments& arguments) {
-  auto reporter = Reporter::create(arguments);
-  if (!reporter) return fail(reporter.error());
+int sanitize_path(const Arguments& arguments, Reporter& reporter) {
   const Strings inputs = arguments.values(Option::input);
-  if (inputs.size() != 1) return fail({"sanitize takes one file or folder; see --help"});
-  return reporter->finish(
-      (is_folder(inputs.front()) ? sanitize_folder : sanitize_one)(inputs.front(), arguments, *reporter));
+  if (inputs.size() != 1) return reporter.report({"sanitize takes one file or folder; see --help"});
+  return (is_folder(inputs.front()) ? sanitize_folder : sanitize_one)(inputs.front(), arguments, reporter);
 }
 
 }  // namespace
@@ -97,8 +94,8 @@ example:
   glyphcc sanitize sph.cu
   glyphcc sanitize src -o build/ascii
 )",
-    group::reading | group::style | group::including | group::reporting | group::parallel | group::output |
-        group::sanitize_only,
-    run_sanitize};
+    group::reading | group::running | group::style | group::including | group::reporting | group::parallel |
+        group::output | group::sanitize_only,
+    with_reporter<sanitize_path>};
 
 }  // namespace glyphcc::cli

@@ -98,7 +98,7 @@ class Run {
 };
 
 int verify(const Arguments& arguments, Reporter& reporter) {
-  const auto most_lanes = lanes(arguments);
+  const auto most_lanes = lanes_of(arguments);
   if (!most_lanes) return reporter.report(most_lanes.error());
   Run run(arguments, reporter, *most_lanes);
   const auto paths = find_files(arguments.values(Option::input), run.project);
@@ -130,11 +130,6 @@ int verify(const Arguments& arguments, Reporter& reporter) {
   return static_cast<int>(run.status);
 }
 
-int run_verify(const Arguments& arguments) {
-  auto reporter = Reporter::create(arguments);
-  return reporter ? reporter->finish(verify(arguments, *reporter)) : fail(reporter.error());
-}
-
 }  // namespace
 
 constexpr CommandInfo verify_command{
@@ -152,6 +147,6 @@ example:
   glyphcc verify tests --junit report.xml
 )",
     group::flags | group::reporting | group::parallel | group::project | group::verify_only,
-    run_verify};
+    with_reporter<verify>};
 
 }  // namespace glyphcc::cli

@@ -2,6 +2,7 @@
 
 #include <glyphcc/module.h>
 
+#include "driver/internals.h"
 #include "driver/symbols.h"
 
 namespace glyphcc {
@@ -22,9 +23,7 @@ struct Build::State {
   void fail(const Error& error);
 };
 
-inline Build make_build(Build::State state) {
-  return Build(std::make_shared<Build::State>(std::move(state)));
-}
+inline Build make_build(BuildState state) { return Internals::make<Build>(std::move(state)); }
 
 /// `Build::symbol`, as a pointer into the build.
 Result<const Symbol*> find_symbol(const Build& build, std::string_view name);

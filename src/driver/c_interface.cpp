@@ -88,29 +88,29 @@ glyphcc_module* glyphcc_link(glyphcc_module* const* modules, size_t count, const
   return new glyphcc_module{link(list, options_of(options))};
 }
 
-glyphcc_module* glyphcc_load(const void* bytes, size_t size) {
+glyphcc_module* glyphcc_module_load(const void* bytes, size_t size) {
   return new glyphcc_module{Module::load({static_cast<const char*>(bytes), bytes ? size : 0})};
 }
 
-void glyphcc_free(glyphcc_module* module) { delete module; }
+void glyphcc_module_free(glyphcc_module* module) { delete module; }
 
-int glyphcc_status(const glyphcc_module* module) {
+int glyphcc_module_status(const glyphcc_module* module) {
   return static_cast<int>(module->result ? module->result->status() : module->result.error().status);
 }
 
-const char* glyphcc_messages(const glyphcc_module* module) {
+const char* glyphcc_module_messages(const glyphcc_module* module) {
   return module->text.get([&] { return render_text(module->diagnostics()); }).c_str();
 }
 
-const char* glyphcc_messages_json(const glyphcc_module* module) {
+const char* glyphcc_module_messages_json(const glyphcc_module* module) {
   return module->json.get([&] { return render_json(module->diagnostics()); }).c_str();
 }
 
-const void* glyphcc_save(const glyphcc_module* module, size_t* size) {
+const void* glyphcc_module_save(const glyphcc_module* module, size_t* size) {
   return hand_out(module->saved.get([&] { return module->result ? module->result->save() : ""; }), size);
 }
 
-const void* glyphcc_fatbin(const glyphcc_module* module, size_t* size) {
+const void* glyphcc_module_fatbin(const glyphcc_module* module, size_t* size) {
   const auto make = [&] {
     auto fatbin = module->result ? module->result->fatbin() : module->result.error();
     return fatbin ? std::move(*fatbin) : "";
@@ -118,31 +118,31 @@ const void* glyphcc_fatbin(const glyphcc_module* module, size_t* size) {
   return hand_out(module->fatbin.get(make), size);
 }
 
-size_t glyphcc_build_count(const glyphcc_module* module) {
+size_t glyphcc_module_build_count(const glyphcc_module* module) {
   return module->result ? module->result->builds().size() : 0;
 }
 
-int glyphcc_build_status(const glyphcc_module* module, size_t build) {
+int glyphcc_module_build_status(const glyphcc_module* module, size_t build) {
   const Build* one = module->build(build);
   return static_cast<int>(one ? one->status() : Status::bad_request);
 }
 
-const char* glyphcc_target(const glyphcc_module* module, size_t build) {
+const char* glyphcc_module_target(const glyphcc_module* module, size_t build) {
   const Build* one = module->build(build);
   return one ? one->target().c_str() : nullptr;
 }
 
-const void* glyphcc_image(const glyphcc_module* module, size_t build, size_t* size) {
+const void* glyphcc_module_image(const glyphcc_module* module, size_t build, size_t* size) {
   const Build* one = module->build(build);
   return one ? hand_out(one->image(), size) : hand_out({}, size);
 }
 
-const char* glyphcc_kernel(const glyphcc_module* module, size_t build, size_t index) {
+const char* glyphcc_module_kernel(const glyphcc_module* module, size_t build, size_t index) {
   const Build* one = module->build(build);
   return one && index < one->kernels().size() ? one->kernels()[index].name.c_str() : nullptr;
 }
 
-const char* glyphcc_symbol(const glyphcc_module* module, size_t build, const char* name) {
+const char* glyphcc_module_symbol(const glyphcc_module* module, size_t build, const char* name) {
   const Build* one = module->build(build);
   const auto found = one ? find_symbol(*one, text_of(name)) : Error{};
   return found ? (*found)->symbol.c_str() : nullptr;

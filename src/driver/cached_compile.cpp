@@ -5,7 +5,9 @@
 #include <llvm/Support/FileSystem.h>
 
 #include "backends/nvrtc/nvrtc.h"
+#include "cache/stamps.h"
 #include "cache/store.h"
+#include "driver/toolkit_stamp.h"
 #include "frontend/stand_ins.h"
 #include "support/hash.h"
 #include "support/paths.h"
@@ -32,15 +34,6 @@ bool is_repeatable(const CompileRequest& request) {
   return !reads_clock(request.main.text) &&
          std::ranges::none_of(request.headers, reads_clock, &NamedText::text) &&
          std::ranges::none_of(request.options, uses_files);
-}
-
-std::string toolkit_stamp(const Prepared& prepared) {
-  std::string stamp;
-  const Strings& folders = prepared.toolkit.include_dirs;
-  for (const std::string& folder : folders) {
-    if (&folder == folders.data() || !is_within(folder, folders.front())) stamp += tree_stamp(folder);
-  }
-  return stamp;
 }
 
 std::string cache_key(const Job& job, const Prepared& prepared, const CompileRequest& request,
@@ -89,9 +82,9 @@ void remove_old_pch(const std::string& folder) {
   constexpr size_t most_files = 4;
   namespace fs = llvm::sys::fs;
   std::vector<std::pair<llvm::sys::TimePoint<>, std::string>> files;
-  for (const std::string& name : list_folder(folder)) {
-    if (fs::file_status status; !fs::status(join_path(folder, name), status))
-      files.emplace_back(status.getLastModificationTime(), join_path(folder, name));
+  for (const std::string& path : list_below(folder).files) {
+    if (fs::file_status status; !fs::status(path, status))
+      files.emplace_back(status.getLastModificationTime(), path);
   }
   if (files.size() > most_files) std::ignore = fs::remove(std::ranges::min(files).second);
 }
@@ -107,29 +100,30 @@ CompileReply compile(const Job& job, const Prepared& prepared, const CompileRequ
 
   CompileRequest precompiling = request;
   const uint32_t stop = Lines(request.main.text).start(line + 1);
-  precompiling.pch_dir = join_path(base, digest(headers_stamp + request.compiler));
+  precompiling.pch_dir = concat(base, "/pch/", digest(headers_stamp + request.compiler));
   precompiling.main.text.insert(stop, concat("#pragma nv_hdrstop\n#line ", line + 1, '\n'));
   // NVRTC warns that the `#line` ends precompiling, although that has ended by then, and of each file that it
   // passes over for having other options or directives.
   precompiling.options.emplace_back("-diag-suppress=20283,629,630");
   if (create_folders(precompiling.pch_dir, 0700)) {
     CompileReply reply = executor.compile(precompiling, job.flags.limits);
-    remove_old_pch(precompiling.pch_dir);
+    remove_old_pch(parent_path(precompiling.pch_dir));
     if (!contains(reply.log, "PCH") && !contains(reply.log, "precompiled header")) return reply;
     executor.stop_precompiling();  // Its heap or the disk is full, which is no business of the user's.
   }
   return executor.compile(request, job.flags.limits);
 }
 
-}  // namespace
-
-CompileReply compile_or_recall(const Job& job, const Prepared& prepared, const CompileRequest& request,
-                               Executor& executor, bool& recalled) {
+CompileReply through_cache(const Job& job, const Prepared& prepared, const CompileRequest& request,
+                           Executor& executor, Store::Counting counting, bool& recalled) {
   recalled = false;
-  const Store store(job.flags.no_cache ? "" : job.cache_dir);
+  const Store store(job.flags.no_cache ? "" : job.cache_dir, counting);
   const bool cached = !job.flags.no_cache && !job.cache_dir.empty() && is_repeatable(request);
   const bool needs_stamp = prepared.unit.uses_external && (cached || !executor.pch_dir().empty());
-  const std::string headers_stamp = needs_stamp ? toolkit_stamp(prepared) : "";
+  const std::string headers_stamp =
+      needs_stamp
+          ? toolkit_stamp(prepared, Store(cached ? job.cache_dir : executor.pch_dir(), Store::Counting::off))
+          : "";
   if (!cached) {
     store.count_bypass();
     return compile(job, prepared, request, headers_stamp, executor);
@@ -143,6 +137,19 @@ CompileReply compile_or_recall(const Job& job, const Prepared& prepared, const C
   CompileReply reply = compile(job, prepared, request, headers_stamp, executor);
   if (reply.status == Status::ok || reply.status == Status::source_error) store.put(key, wire::encode(reply));
   return reply;
+}
+
+}  // namespace
+
+CompileReply compile_or_recall(const Job& job, const Prepared& prepared, const CompileRequest& request,
+                               Executor& executor, bool& recalled) {
+  return through_cache(job, prepared, request, executor, Store::Counting::on, recalled);
+}
+
+CompileReply ask_or_recall(const Job& job, const Prepared& prepared, const CompileRequest& request,
+                           Executor& executor) {
+  bool recalled = false;
+  return through_cache(job, prepared, request, executor, Store::Counting::off, recalled);
 }
 
 }  // namespace glyphcc

@@ -9,4 +9,8 @@ namespace glyphcc {
 CompileReply compile_or_recall(const Job& job, const Prepared& prepared, const CompileRequest& request,
                                Executor& executor, bool& recalled);
 
+/// The same for a question of glyphcc's own, which is not counted as a compile.
+CompileReply ask_or_recall(const Job& job, const Prepared& prepared, const CompileRequest& request,
+                           Executor& executor);
+
 }  // namespace glyphcc

@@ -6,6 +6,7 @@
 #include "backends/nvjitlink.h"
 #include "binary/archive.h"
 #include "binary/elf.h"
+#include "binary/linkable.h"
 #include "binary/symbols.h"
 #include "diagnostics/policy.h"
 #include "driver/build_state.h"
@@ -26,7 +27,7 @@ std::string readable(std::string_view text, const Strings& ascii_names) {
   return names_in(text, ascii_names).restore(text);
 }
 
-Result<> add_symbols(Build::State& state, const Strings& opencl_kernels) {
+Result<> add_symbols(BuildState& state, const Strings& opencl_kernels) {
   auto symbols =
       state.target.starts_with(opencl_target_prefix) ? Symbols{opencl_kernels} : read_symbols(state.image);
   if (!symbols) return symbols.error();
@@ -39,7 +40,7 @@ Result<> add_symbols(Build::State& state, const Strings& opencl_kernels) {
   return {};
 }
 
-Result<> restore_original_symbols(Build::State& state) {
+Result<> restore_original_symbols(BuildState& state) {
   const auto restore = [&](std::string_view name) {
     return name.starts_with("_Z") ? std::string(name) : readable(name, state.ascii_names);
   };
@@ -60,21 +61,16 @@ Result<Arch> arch_of(std::string_view image) {
 
 /// nvJitLink trusts its inputs, and it takes the first of two definitions without failing.
 Result<Arch> check_inputs(const LinkJob& job) {
-  std::vector<std::pair<const NamedText*, Arch>> archs;
+  std::vector<std::pair<const NamedText*, std::vector<Arch>>> archs;
   std::unordered_map<std::string, const NamedText*> definers;
   for (const NamedText& input : job.inputs) {
-    const auto refuse = [&](const Error& error) {
-      return Error{concat("cannot link ", input.name, ": ", error.message)};
-    };
     if (is_ltoir(input.text)) continue;
-    if (has_archive_magic(input.text)) {
-      if (const auto read = TargetArchs::read(input.text); !read) return refuse(read.error());
-      continue;
-    }
-    const auto arch = arch_of(input.text);
-    if (!arch) return refuse(arch.error());
-    archs.emplace_back(&input, *arch);
-    const auto symbols = read_symbols(input.text);
+    auto found = linkable_archs(input.text);
+    const auto symbols = !found                          ? found.error()
+                         : has_archive_magic(input.text) ? Symbols()
+                                                         : read_symbols(input.text);
+    if (!symbols) return Error{concat("cannot link ", input.name, ": ", symbols.error().message)};
+    archs.emplace_back(&input, std::move(*found));
     for (const std::string& symbol : symbols->exported) {
       const auto [first, is_new] = definers.emplace(symbol, &input);
       if (is_new) continue;
@@ -86,17 +82,20 @@ Result<Arch> check_inputs(const LinkJob& job) {
   }
   if (job.target.empty() && archs.empty())
     return Error{"linking LTO-IR needs an architecture; give -arch=sm_NN"};
-  const auto age = [](const auto& entry) {
-    return std::pair(entry.second.version, entry.second.suffix == 'a' ? 'z' : entry.second.suffix);
+  const auto age = [](const Arch& arch) {
+    return std::pair(arch.version, arch.suffix == 'a' ? 'z' : arch.suffix);
   };
-  auto target = job.target.empty() ? std::ranges::max(archs, {}, age).second : Arch::parse(job.target);
+  Arch newest;
+  for (const auto& [input, own] : archs)
+    newest = std::ranges::max(newest, std::ranges::max(own, {}, age), {}, age);
+  auto target = job.target.empty() ? newest : Arch::parse(job.target);
   if (!target) return target;
   if (std::exchange(target->kind, Arch::Kind::sm) != Arch::Kind::sm && !job.target.empty())
     return Error{concat("a link makes a cubin; use ", target->name(), " in place of ", job.target)};
-  for (const auto& [input, arch] : archs) {
-    if (can_link(arch, *target)) continue;
-    return Error{concat(input->name, " is for ", arch.name(), ", which cannot be linked for ", target->name(),
-                        "; compile it for that architecture")};
+  for (const auto& [input, own] : archs) {
+    if (std::ranges::any_of(own, [&](const Arch& arch) { return can_link(arch, *target); })) continue;
+    return Error{concat(input->name, " is for ", own.front().name(), ", which cannot be linked for ",
+                        target->name(), "; compile it for that architecture")};
   }
   return target;
 }
@@ -124,7 +123,7 @@ std::vector<Diagnostic> diagnose_link(const CompileReply& reply, const LinkJob& 
   return diagnostics;
 }
 
-Result<> link(LinkJob& job, Executor& executor, Build::State& state) {
+Result<> link(LinkJob& job, Executor& executor, BuildState& state) {
   LinkRequest request{Backend::opencl, job.target, {}, job.flags.passed};
   if (!job.target.starts_with(opencl_target_prefix)) {
     const auto arch = check_inputs(job);
@@ -151,7 +150,7 @@ Result<> link(LinkJob& job, Executor& executor, Build::State& state) {
   return add_symbols(state, reply.kernels);
 }
 
-Result<> adopt(Build::State& state, const Limits& limits, Executor& executor) {
+Result<> adopt(BuildState& state, const Limits& limits, Executor& executor) {
   if (state.target.starts_with(opencl_target_prefix)) {
     const CompileReply reply = executor.link({.backend = Backend::opencl,
                                               .linker = state.target,
@@ -186,13 +185,13 @@ bool can_link(const Arch& code, const Arch& target) {
 }
 
 Build run_link(LinkJob job, Executor& executor) {
-  Build::State state{.target = job.target, .ascii_names = job.ascii_names};
+  BuildState state{.target = job.target, .ascii_names = job.ascii_names};
   if (const auto linked = link(job, executor, state); !linked) state.fail(linked.error());
   return make_build(std::move(state));
 }
 
 Build adopt_binary(std::string bytes, const std::string& target, const Limits& limits, Executor& executor) {
-  Build::State state{.target = target, .image = std::move(bytes)};
+  BuildState state{.target = target, .image = std::move(bytes)};
   if (const auto adopted = adopt(state, limits, executor); !adopted) state.fail(adopted.error());
   return make_build(std::move(state));
 }

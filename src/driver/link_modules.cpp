@@ -43,14 +43,14 @@ Build link_for(const std::string& target, const std::vector<Module>& modules, co
     const std::string name = concat("module ", job.inputs.size() + 1);
     const Build* build = best_build(module, target);
     if (!build) {
-      Build::State state{.target = target};
+      BuildState state{.target = target};
       state.fail({concat(name, " has no image that can be linked for ", target,
                          module.ok() ? "; build it for that target" : ", since its build failed")});
       return make_build(std::move(state));
     }
     job.inputs.push_back({name, build->image()});
-    extend(job.expressions, build->state().expressions);
-    extend(job.ascii_names, build->state().ascii_names);
+    extend(job.expressions, Internals::state(*build).expressions);
+    extend(job.ascii_names, Internals::state(*build).ascii_names);
   }
   return run_link(std::move(job), executor);
 }
@@ -65,7 +65,7 @@ Result<Module> link(const std::vector<Module>& modules, const Options& options) 
   const auto targets = expand_native(named.empty() ? default_targets(modules.front()) : named);
   if (!targets) return targets.error();
   if (targets->empty()) return Error{"module 1 has no image to link"};
-  std::vector<Build> builds(targets->size(), Build(nullptr));
+  std::vector<Build> builds(targets->size(), make_build({}));
   parallel_for(builds.size(), parsed->lanes, [&](size_t index, unsigned /*lane*/) {
     builds[index] =
         link_for((*targets)[index], modules, *parsed, *ExecutorPool::shared(options.isolate).borrow());

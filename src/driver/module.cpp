@@ -22,7 +22,7 @@ std::string canonical(std::string_view name) {
   return out;
 }
 
-std::vector<const Symbol*> matches(const Build::State& state, const auto& is_wanted) {
+std::vector<const Symbol*> matches(const BuildState& state, const auto& is_wanted) {
   std::vector<const Symbol*> found;
   for (const auto* list : {&state.expressions, &state.kernels, &state.variables}) {
     for (const Symbol& one : *list) {
@@ -71,10 +71,11 @@ void Build::State::fail(const Error& error) {
 
 Result<const Symbol*> find_symbol(const Build& build, std::string_view name) {
   if (!build.ok()) return Error{concat("there is no '", name, "', since the build failed"), build.status()};
-  auto found = matches(build.state(), [&](const Symbol& one) { return one.name == name; });
+  auto found = matches(Internals::state(build), [&](const Symbol& one) { return one.name == name; });
   if (found.empty()) {
     const std::string wanted = canonical(name);
-    found = matches(build.state(), [&](const Symbol& one) { return canonical(one.name) == wanted; });
+    found =
+        matches(Internals::state(build), [&](const Symbol& one) { return canonical(one.name) == wanted; });
   }
   if (found.size() == 1) return found.front();
   if (found.empty()) {

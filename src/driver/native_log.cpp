@@ -132,13 +132,4 @@ NativeLog read_native_log(std::string_view log, const Unit& unit, const std::vec
   return result;
 }
 
-std::string without_colour(std::string_view log) {
-  std::string plain;
-  for (size_t at = log.find("\x1B["); at != std::string_view::npos; at = log.find("\x1B[")) {
-    plain += log.substr(0, at);
-    log.remove_prefix(std::min(log.find_first_not_of("0123456789;", at + 2), log.size() - 1) + 1);
-  }
-  return plain += log;
-}
-
 }  // namespace glyphcc

@@ -26,7 +26,4 @@ struct NativeLog {
 NativeLog read_native_log(std::string_view log, const Unit& unit, const std::vector<Diagnostic>& doubtful,
                           const Strings& texts);
 
-/// `log` without the escape sequences that colour it.
-std::string without_colour(std::string_view log);
-
 }  // namespace glyphcc

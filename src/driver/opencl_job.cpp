@@ -6,8 +6,8 @@
 
 #include "backends/cuda_driver.h"
 #include "backends/opencl/environment.h"
+#include "cache/stamps.h"
 #include "cache/store.h"
-#include "driver/cached_compile.h"
 #include "support/paths.h"
 #include "support/shared_library.h"
 #include "support/wire.h"
@@ -36,7 +36,7 @@ std::string machine_stamp() {
   Strings stamp{*boot, file_stamp(own_binary()), drivers_stamp()};
   for (const std::string& place : {std::string("/etc/OpenCL/vendors"), environment("OCL_ICD_VENDORS"),
                                    environment("OPENCL_VENDOR_PATH")}) {
-    if (!place.empty()) stamp.push_back(is_folder(place) ? tree_stamp(place) : file_stamp(place));
+    if (!place.empty()) stamp.push_back(file_stamp(place) + files_stamp(list_below(place).files));
   }
   extend(stamp, list_folder("/dev/dri"));
   for (const std::string& name : list_folder("/dev")) {
@@ -107,30 +107,6 @@ Result<> set_up_opencl(const Job& job, Executor& executor, Prepared& prepared) {
   prepared.device = device->target;
   prepared.device_stamp = wire::encode(*device) + drivers_stamp();
   return {};
-}
-
-Result<Unit> preprocess_for_opencl(const Job& job, Executor& executor, Prepared& prepared, Unit unit) {
-  Environment& environment = prepared.request.environment;
-  std::set<std::string> names;
-  add_possible_macros(unit, names);
-  do {  // A computed include may bring more names.
-    const CompileRequest probe{.backend = Backend::opencl,
-                               .compiler = prepared.device,
-                               .main = {"probe", macro_probe(names)},
-                               .options = opencl_options(job.flags),
-                               .format = Format::opencl};
-    bool recalled = false;
-    const CompileReply reply = compile_or_recall(job, prepared, probe, executor, recalled);
-    if (!reply.problem.empty()) return Error{reply.problem, reply.status};
-    const auto prelude = read_macro_probe(reply.log, job.flags);
-    environment.prelude = prelude.value_or(environment.prelude);
-    environment.may_expand = prelude.has_value();
-    environment.flags_unknown = !prelude;  // Then every branch counts, so that no finding is lost.
-    auto preprocessed = executor.preprocess(prepared.request);
-    if (!preprocessed) return preprocessed;
-    unit = std::move(*preprocessed);
-  } while (add_possible_macros(unit, names));
-  return unit;
 }
 
 CompileRequest make_opencl_request(const Job& job, const Prepared& prepared) {

@@ -9,9 +9,6 @@ namespace glyphcc {
 /// cache, OpenCL is loaded for this only when the machine may have changed.
 Result<> set_up_opencl(const Job& job, Executor& executor, Prepared& prepared);
 
-/// Preprocesses `unit` with the device's own macros, which it puts in `prepared.request`.
-Result<Unit> preprocess_for_opencl(const Job& job, Executor& executor, Prepared& prepared, Unit unit);
-
 CompileRequest make_opencl_request(const Job& job, const Prepared& prepared);
 
 /// Undoes what vendors do to places: NVIDIA ignores `#line`, and PoCL points into its own headers.

@@ -9,6 +9,7 @@
 #include "driver/cached_compile.h"
 #include "driver/native_check.h"
 #include "driver/opencl_job.h"
+#include "driver/read_unit.h"
 #include "locate/translate.h"
 #include "support/paths.h"
 
@@ -40,19 +41,6 @@ Result<Environment> environment_for(const Job& job, Prepared& prepared) {
   return nvrtc_environment(prepared.toolkit, job.flags, job.arch);
 }
 
-void warn_of_ucn_style(Unit& unit) {
-  for (File& file : unit.files) {
-    const auto name =
-        std::ranges::find_if(file.lexed.names, [](const Name& one) { return !is_ascii(one.spelling); });
-    if (name == file.lexed.names.end()) continue;
-    file.lexed.findings.push_back(
-        {Check::ucn_unsafe, name->first,
-         "NVRTC refuses or crashes on many names written as universal character names; "
-         "leave out --style=ucn"});
-    return;
-  }
-}
-
 /// Takes from the preprocessor which `#include` led to each file.
 void trace_includes(Prepared& prepared, Executor& executor) {
   auto traced = executor.preprocess(prepared.request);
@@ -82,11 +70,6 @@ std::vector<Diagnostic> merged(const Prepared& prepared, std::vector<Located> lo
   return all;
 }
 
-/// libcu++ gives `int64_t` another type than the host does, unless <stdint.h> has come before it.
-bool needs_stdint_first(const CompileReply& reply) {
-  return contains(reply.log, "a CUDA header has made int64_t");
-}
-
 Outcome run_with(Backend backend, const Job& job, Executor& executor) {
   if (backend == Backend::nvcc) return check_natively(job, executor);
   if (backend == Backend::nvrtc && job.arch == "native") {
@@ -105,8 +88,8 @@ Outcome run_with(Backend backend, const Job& job, Executor& executor) {
 
   outcome.request = make_request(job, outcome.prepared);
   outcome.reply = compile_or_recall(job, outcome.prepared, outcome.request, executor, outcome.from_cache);
-  if (needs_stdint_first(outcome.reply)) {
-    outcome.request.options.insert(outcome.request.options.begin(), "--pre-include=stdint.h");
+  if (needs_stdint_first(outcome.reply.log)) {
+    outcome.request.options.insert(outcome.request.options.begin(), stdint_option);
     outcome.reply = compile_or_recall(job, outcome.prepared, outcome.request, executor, outcome.from_cache);
   }
   if (calls_for_nvcc(job, outcome)) return check_natively(job, executor);
@@ -130,16 +113,7 @@ Result<Prepared> prepare(const Job& job, Backend backend, Executor& executor) {
       !ready)
     return ready.error();
 
-  auto unit = load_unit(prepared.request);
-  if (unit && needs_preprocessor(*unit, prepared.request.environment)) {
-    unit = backend == Backend::opencl ? preprocess_for_opencl(job, executor, prepared, std::move(*unit))
-                                      : executor.preprocess(prepared.request);
-  }
-  if (!unit) return unit.error();
-  prepared.unit = std::move(*unit);
-  if (backend == Backend::nvrtc && job.flags.style == Style::ucn) warn_of_ucn_style(prepared.unit);
-  prepared.diagnostics = Locator(prepared.unit).findings();
-  apply_warning_flags(job.flags.warnings, prepared.diagnostics);
+  if (const auto read = read_unit(job, prepared, executor); !read) return read.error();
   if (backend != Backend::none) prepared.assembly = assemble(prepared.unit, prepared.request.environment);
   return prepared;
 }

@@ -4,6 +4,7 @@
 
 #include "backends/cuda_driver.h"
 #include "backends/nvrtc/nvrtc.h"
+#include "driver/internals.h"
 #include "support/paths.h"
 
 namespace glyphcc {
@@ -24,18 +25,14 @@ namespace {
 using Kind = Platform::Kind;
 using Found = std::vector<Result<Platform>>;
 
-Platform make_platform(Platform::State state) {
-  return Platform(std::make_shared<Platform::State>(std::move(state)));
-}
-Device make_device(OpenClDevice device) {
-  return Device(std::make_shared<Device::State>(Device::State{std::move(device)}));
-}
+Platform make_platform(PlatformState state) { return Internals::make<Platform>(std::move(state)); }
+Device make_device(OpenClDevice device) { return Internals::make<Device>({std::move(device)}); }
 
 Result<Platform> describe_nvrtc(const Result<Toolkit>& toolkit) {
   const auto info = toolkit ? query_nvrtc(toolkit->library) : toolkit.error();
   if (!info) return info.error();
-  Platform::State state{Kind::nvrtc, "NVRTC", "NVIDIA", concat(info->major, '.', info->minor),
-                        toolkit->library};
+  PlatformState state{Kind::nvrtc, "NVRTC", "NVIDIA", concat(info->major, '.', info->minor),
+                      toolkit->library};
   for (const int version : info->archs) state.archs.push_back({.version = version});
   return make_platform(std::move(state));
 }
@@ -51,7 +48,7 @@ Result<Platform> describe_nvcc(const Result<std::string>& path) {
   const size_t at = banner.find(lead);
   if (at == std::string::npos) return Error{concat("'", *path, "' does not answer --version as nvcc does")};
   const std::string rest = banner.substr(at + lead.size());
-  Platform::State state{Kind::nvcc, "nvcc", "NVIDIA", rest.substr(0, rest.find_first_of(",\n")), *path};
+  PlatformState state{Kind::nvcc, "nvcc", "NVIDIA", rest.substr(0, rest.find_first_of(",\n")), *path};
   const std::string codes = ask("--list-gpu-code");
   for (const std::string_view line : split(codes, '\n')) {
     if (const auto arch = Arch::parse(trim(line))) state.archs.push_back(*arch);
@@ -94,8 +91,8 @@ Found find_opencls(Executor& executor) {
   if (first != all->end()) std::rotate(all->begin(), first, first + 1);
   Found found;
   for (const OpenClPlatform& one : *all) {
-    Platform::State state{Kind::opencl, one.name,    one.vendor,    one.version,
-                          one.library,  one.profile, one.extensions};
+    PlatformState state{Kind::opencl, one.name,    one.vendor,    one.version,
+                        one.library,  one.profile, one.extensions};
     for (const OpenClDevice& device : one.devices) state.devices.push_back(make_device(device));
     found.emplace_back(make_platform(std::move(state)));
   }

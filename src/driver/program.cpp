@@ -57,7 +57,8 @@ Result<Module> build_and_notify(const Program& program, const Options& options,
 Result<ParsedOptions> parse_options(const Options& options) {
   const auto words = expand_response_files(options.flags);
   auto arguments =
-      words ? parse_arguments(*words, group::flags | group::compile_only | group::parallel) : words.error();
+      words ? parse_arguments(*words, group::flags | group::compile_only | group::naming | group::parallel)
+            : words.error();
   if (!arguments) return arguments.error();
   using enum Option;
   for (const Argument& argument : arguments->all) {

@@ -52,16 +52,29 @@ Result<SanitizedFile> sanitize_file(Source source, const Flags& flags, Executor&
 
   UnitRequest request{.flags = flags, .environment = unknown_compiler(source, flags)};
   request.environment.headers_only_for_unicode = !options.follow_includes;
-  request.main = std::move(source);
+  request.main.name = source.name;
+  UnitRequest first = request;
+  first.main = std::move(source);
   // The map takes more memory than the text, and is needed only to rewrite that further.
-  auto unit = load_unit(request, /*keep_maps=*/!options.replacements.empty());
-  if (unit && needs_preprocessor(*unit, request.environment)) unit = executor.preprocess(request);
+  auto unit = load_unit(std::move(first), /*keep_maps=*/!options.replacements.empty());
+  if (unit && needs_preprocessor(*unit, request.environment)) {
+    request.main.bytes = "\uFEFF" + unit->files.front().text;  // The mark says that it is decoded already.
+    request.flags.limits.file_size = UINT32_MAX;
+    unit = executor.preprocess(request);
+  }
   if (!unit) return unit.error();
 
   SanitizedFile result;
   File& main = unit->files.front();
   for (const Include& include : main.lexed.includes) {
-    if (include.computed || is_ascii(include.name)) continue;
+    if (is_ascii(include.name)) continue;
+    if (include.computed) {
+      main.lexed.findings.push_back(
+          {Check::non_ascii_include, include.range,
+           concat("a macro gives the name '", include.name, "', which will be escaped and ",
+                  "then not found; include it directly, or rename it")});
+      continue;
+    }
     if (const size_t at = include.range.in(main.text).find(include.name); at != std::string_view::npos) {
       const auto begin = static_cast<SourceOffset>(include.range.begin + at);
       result.non_ascii_includes.push_back(
@@ -79,14 +92,18 @@ Result<SanitizedFile> sanitize_file(Source source, const Flags& flags, Executor&
   result.names = unit->names;
   result.exports_literal = std::ranges::any_of(main.lexed.literals, &Literal::in_macro);
   note_demands(*unit, options, result);
-  if (clean) main.lexed.findings.clear();
+  if (clean) {  // Only what it does with its headers' text can matter.
+    std::erase_if(main.lexed.findings, [](const Finding& finding) {
+      return finding.check != Check::mangled_text && finding.check != Check::non_ascii_include;
+    });
+  }
   result.diagnostics = Locator(*unit).findings();
   apply_warning_flags(flags.warnings, result.diagnostics);
 
   std::vector<Replacement> more = options.replacements;
   extend(more, main.respellings);
   if (clean) {
-    result.text = std::move(request.main.bytes);
+    result.text = std::move(main.text);
   } else {
     result.text =
         more.empty() ? std::move(main.lexed.output.text) : rewrite(main.text, main.lexed.output, more).text;

@@ -10,14 +10,13 @@ namespace {
 
 constexpr std::string_view magic = "GLYPHMOD";
 constexpr uint64_t format_version = 1;
-constexpr size_t digest_size = 40;
 
 /// Hands the fields of a record to a `Writer` or a `Reader`, in their stored order.
 template <class Record>
 void fields(Record& record, auto& io) {
   using Plain = std::remove_const_t<Record>;
   const auto all = [&](auto&... each) { (io(each), ...); };
-  if constexpr (std::is_same_v<Plain, Build::State>) {
+  if constexpr (std::is_same_v<Plain, BuildState>) {
     all(record.target, record.status, record.diagnostics, record.options, record.log, record.image,
         record.kernels, record.variables, record.expressions, record.ascii_names);
   } else if constexpr (std::is_same_v<Plain, Symbol>) {
@@ -94,7 +93,7 @@ std::string Module::save() const {
   Writer writer{std::string(magic)};
   writer(format_version);
   writer(builds_.size());
-  for (const Build& build : builds_) writer(build.state());
+  for (const Build& build : builds_) writer(Internals::state(build));
   writer.bytes += digest(writer.bytes);
   return std::move(writer.bytes);
 }
@@ -113,11 +112,11 @@ Result<Module> Module::load(std::string_view bytes) {
     return damaged;
   }
   reader.rest.remove_suffix(digest_size);
-  std::vector<Build::State> states;
+  std::vector<BuildState> states;
   reader(states);
   if (!reader.intact || !reader.rest.empty()) return damaged;
   Module module;
-  for (Build::State& state : states) module.builds_.push_back(make_build(std::move(state)));
+  for (BuildState& state : states) module.builds_.push_back(make_build(std::move(state)));
   return module;
 }
 

@@ -28,12 +28,12 @@ void hide_forced_sources(const Job& job, std::vector<Diagnostic>& diagnostics) {
 
 Build finish(const Job& job, Outcome& outcome, bool original_symbols) {
   hide_forced_sources(job, outcome.diagnostics);
-  Build::State state{.target = outcome.reply.arch.empty() ? job.arch : outcome.reply.arch,
-                     .status = outcome.status,
-                     .diagnostics = outcome.diagnostics,
-                     .options = outcome.request.options,
-                     .log = outcome.reply.log,
-                     .ascii_names = outcome.prepared.unit.names.ascii_names};
+  BuildState state{.target = outcome.reply.arch.empty() ? job.arch : outcome.reply.arch,
+                   .status = outcome.status,
+                   .diagnostics = outcome.diagnostics,
+                   .options = outcome.request.options,
+                   .log = outcome.reply.log,
+                   .ascii_names = outcome.prepared.unit.names.ascii_names};
   if (outcome.status == Status::ok && original_symbols) {
     if (const auto restored = restore_symbols(outcome); !restored) {
       outcome.status = restored.error().status;
@@ -76,15 +76,6 @@ Result<bool> wants_original_symbols(const Arguments& arguments) {
   return *index == 1;
 }
 
-Result<unsigned> lanes_of(const Arguments& arguments) {
-  const auto value = arguments.last(Option::jobs);
-  if (!value) return core_count();
-  const auto number = to_number(*value);
-  if (!number || *number == 0 || *number > 1024)
-    return Error{concat("'", *value, "' is not a value of -j; give a number from 1 to 1024")};
-  return *number;
-}
-
 Result<BuildPlan> plan_build(const Job& job, const Strings& targets, std::optional<Format> format,
                              bool original_symbols) {
   BuildPlan plan{.original_symbols = original_symbols};
@@ -104,7 +95,7 @@ Result<BuildPlan> plan_build(const Job& job, const Strings& targets, std::option
 Built run_plan(const BuildPlan& plan, unsigned lanes, ExecutorPool& executors,
                const std::function<void(const Build&)>& notify) {
   std::vector<Outcome> outcomes(plan.jobs.size());
-  std::vector<Build> builds(plan.jobs.size(), Build(nullptr));
+  std::vector<Build> builds(plan.jobs.size(), make_build({}));
   std::mutex notifying;
   parallel_for(outcomes.size(), lanes, [&](size_t index, unsigned /*lane*/) {
     outcomes[index] = run_job(plan.jobs[index], *executors.borrow());

@@ -19,9 +19,6 @@ Result<Strings> targets_of(const Job& job);
 /// Whether `--symbols` asks for the original names.
 Result<bool> wants_original_symbols(const Arguments& arguments);
 
-/// `-j`, or one for each core.
-Result<unsigned> lanes_of(const Arguments& arguments);
-
 struct BuildPlan {
   std::vector<Job> jobs;  ///< One for each target.
   bool original_symbols = false;

@@ -8,7 +8,7 @@
 namespace glyphcc::dropin {
 
 /// The `NAME=value` entries that put glyphcc behind the NVRTC of a process and of its descendants.
-/// `options` are those of `group::reading`.
+/// `options` are those of `group::reading` and `group::running`.
 Result<Strings> exec_environment(const Strings& options);
 
 /// The helper's `main`: answers one shim, and exits when that goes away.

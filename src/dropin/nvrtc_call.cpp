@@ -5,9 +5,8 @@
 #include <set>
 
 #include "backends/nvrtc/nvrtc.h"
-#include "diagnostics/policy.h"
+#include "driver/read_unit.h"
 #include "frontend/stand_ins.h"
-#include "locate/locator.h"
 #include "support/hash.h"
 #include "support/paths.h"
 
@@ -95,12 +94,7 @@ UnitRequest NvrtcCall::unit_request(const Search& search) const {
 Result<Prepared> NvrtcCall::prepare(const Search& search, Executor& executor) const {
   Prepared prepared{.backend = Backend::nvrtc, .toolkit = toolkit_, .request = unit_request(search)};
   const Environment& environment = prepared.request.environment;
-  auto unit = load_unit(prepared.request);
-  if (unit && needs_preprocessor(*unit, environment)) unit = executor.preprocess(prepared.request);
-  if (!unit) return unit.error();
-  prepared.unit = std::move(*unit);
-  prepared.diagnostics = Locator(prepared.unit).findings();
-  apply_warning_flags(job_.flags.warnings, prepared.diagnostics);
+  if (const auto read = read_unit(job_, prepared, executor); !read) return read.error();
   prepared.assembly = assemble(prepared.unit, environment, {.folder = folder_for_headers(prepared.unit)});
   // NVRTC has its own options for making its warnings errors.
   std::erase_if(prepared.request.flags.warnings,

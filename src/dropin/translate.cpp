@@ -4,6 +4,7 @@
 
 #include <algorithm>
 
+#include "backends/nvrtc/nvrtc.h"
 #include "binary/symbols.h"
 #include "frontend/stand_ins.h"
 #include "render/render.h"
@@ -101,8 +102,8 @@ class Translation {
     prepared_ = std::move(*prepared);
     Input input = call_.rewritten(prepared_);
     attempt_ = compile_(input);
-    if (search_.extended && contains(attempt_.log, "a CUDA header has made int64_t")) {
-      input.options.insert(input.options.begin(), "--pre-include=stdint.h");
+    if (search_.extended && needs_stdint_first(attempt_.log)) {
+      input.options.insert(input.options.begin(), stdint_option);
       attempt_ = compile_(input);
     }
     return true;

@@ -6,6 +6,7 @@
 #include <clang/Lex/MacroArgs.h>
 #include <clang/Lex/Preprocessor.h>
 
+#include "frontend/definitions.h"
 #include "frontend/tokens.h"
 #include "support/paths.h"
 
@@ -73,8 +74,12 @@ ExpansionWatcher::ExpansionWatcher(ClangView& view, clang::Preprocessor& preproc
       preprocessor_(preprocessor),
       sources_(preprocessor.getSourceManager()) {}
 
-void ExpansionWatcher::macro(clang::SourceRange range, bool opaque, const clang::MacroInfo& definition,
-                             const clang::MacroArgs* arguments) {
+void ExpansionWatcher::note_question() {
+  if (!doubtful_) doubtful_ = redefined_macros(files_);
+}
+
+void ExpansionWatcher::macro(std::string_view name, clang::SourceRange range,
+                             const clang::MacroInfo& definition, const clang::MacroArgs* arguments) {
   const clang::CharSourceRange outer = sources_.getExpansionRange(range);
   if (!ClangView::file_of(sources_, sources_.getFileID(outer.getBegin()))) return;
   const auto end = outer.getEnd().getLocWithOffset(static_cast<int>(
@@ -84,7 +89,11 @@ void ExpansionWatcher::macro(clang::SourceRange range, bool opaque, const clang:
     invocations_.push_back({outer.getBegin(), end});
   }
   invocations_.back().end = std::max(invocations_.back().end, end);
-  invocations_.back().opaque |= opaque;
+  // In an argument, Clang gives `__LINE__` the line where it stands, and NVRTC the invocation's last.
+  const bool line_differs = name == "__LINE__" && sources_.getSpellingLineNumber(end) !=
+                                                      sources_.getSpellingLineNumber(invocations_.back().end);
+  invocations_.back().opaque |= name == "__COUNTER__" || name == "_Pragma" || line_differs ||
+                                is_question(name) || (doubtful_ && doubtful_->contains(std::string(name)));
 
   const auto changes = [&](const clang::Token& token) { return !is_clean(preprocessor_.getSpelling(token)); };
   const auto body = definition.tokens();

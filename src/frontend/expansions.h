@@ -8,6 +8,7 @@
 
 #include <map>
 #include <set>
+#include <unordered_set>
 #include <vector>
 
 #include <clang/Lex/Token.h>
@@ -21,6 +22,11 @@ class MacroInfo;
 
 namespace glyphcc {
 
+/// Whether this is one of the preprocessor's questions about the compiler, such as `__has_builtin`.
+inline bool is_question(std::string_view name) {
+  return (name.starts_with("__has_") && !name.starts_with("__has_include")) || name.starts_with("__is_");
+}
+
 class ExpansionWatcher {
  public:
   ExpansionWatcher(ClangView& view, clang::Preprocessor& preprocessor);
@@ -28,9 +34,12 @@ class ExpansionWatcher {
   /// Each token that the preprocessor gives, in order, up to and with the end of the file.
   void token(const clang::Token& token);
 
-  /// A macro was expanded at `range`. It is `opaque` if expanding it had an effect besides its tokens.
-  void macro(clang::SourceRange range, bool opaque, const clang::MacroInfo& definition,
+  /// The macro `name` was expanded at `range`.
+  void macro(std::string_view name, clang::SourceRange range, const clang::MacroInfo& definition,
              const clang::MacroArgs* arguments);
+
+  /// The user's code has asked something like `__has_builtin`, which the compiler may answer otherwise.
+  void note_question();
 
   /// Writes the results into the loader's files. `live_count(position)` is the number of inclusions
   /// of that file in which the position was not skipped.
@@ -40,8 +49,8 @@ class ExpansionWatcher {
   /// The text that one macro invocation in a file takes up, with those that it runs on into.
   struct Invocation {
     clang::SourceLocation begin, end;  ///< `end` is just past it.
-    bool opaque = false;
-    bool stringifies = false;  ///< `#` is applied to something that sanitizing changes.
+    bool opaque = false;               ///< Its tokens are not all that expanding it does, or not certain.
+    bool stringifies = false;          ///< `#` is applied to something that sanitizing changes.
 
     /// A pasted token does not tell where its pieces were written, so they are kept here, by their
     /// spelling without prefix and suffix. Each says whether it has a prefix of its own.
@@ -81,6 +90,8 @@ class ExpansionWatcher {
   clang::Preprocessor& preprocessor_;
   const clang::SourceManager& sources_;
 
+  /// The macros whose definition may have been chosen by such an answer.
+  std::optional<std::unordered_set<std::string>> doubtful_;
   std::vector<Item> window_;  ///< Tokens since the last that ended every string and invocation.
   std::vector<Invocation> invocations_;
   int depth_ = 0;

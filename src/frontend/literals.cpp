@@ -13,11 +13,9 @@ namespace {
 
 constexpr std::string_view prefixes[] = {"", "u8", "u", "U", "L"};  // In the order of `LiteralUse`.
 
-bool is_plain(char c) { return is_ascii(c) && c != '\0' && c != '\x1A'; }
-
 void append_octal(std::string& out, uint8_t byte) {
-  out += '\\';
-  for (const int shift : {6, 3, 0}) out += static_cast<char>('0' + ((byte >> shift) & 7));
+  const auto digit = [&](int shift) { return static_cast<char>('0' + ((byte >> shift) & 7)); };
+  out.append({'\\', digit(6), digit(3), digit(0)});
 }
 
 /// One byte of an ordinary string. A `?` after another is escaped, since it could start a trigraph.
@@ -65,7 +63,8 @@ bool may_run_on(std::string_view text) {
 
 /// Mangles the run of characters in `pending`, which may not be in NFC yet.
 void flush_name(std::string& out, std::string& pending) {
-  if (!pending.empty()) out += escape_name(to_nfc(pending));
+  if (pending.empty()) return;
+  out += escape_name(to_nfc(pending));
   pending.clear();
 }
 
@@ -77,7 +76,8 @@ LiteralUse LiteralParts::use() const {
 
 LiteralParts split_literal(std::string_view spelling) {
   LiteralParts parts;
-  const size_t open = spelling.find_first_of("\"'");
+  const size_t open =
+      std::ranges::find_if(spelling, [](char c) { return c == '"' || c == '\''; }) - spelling.begin();
   parts.quote = spelling[open];
   parts.raw = open > 0 && spelling[open - 1] == 'R';
   parts.prefix = spelling.substr(0, open - (parts.raw ? 1 : 0));
@@ -97,6 +97,7 @@ bool needs_rewriting(const LiteralParts& literal) {
 std::string rewrite_literal(const LiteralParts& literal, LiteralUse use, std::string_view before) {
   using enum LiteralUse;
   std::string out = concat(use <= wide ? prefixes[static_cast<size_t>(use)] : literal.prefix, literal.quote);
+  out.reserve(2 * literal.body.size() + 16);
   if (has_prefix(use) && literal.prefix.empty() && may_run_on(before)) out.insert(0, " ");
   const bool names_a_macro =
       use == pragma && (contains(literal.body, "push_macro") || contains(literal.body, "pop_macro"));

@@ -38,7 +38,7 @@ class Normalizer {
       if (token.kind == Kind::string || (token.kind == Kind::comment && !run_.empty())) {
         add_to_run(token);
       } else {
-        flush_run(token);
+        if (!run_.empty()) flush_run(token);
         if (!out_.stopped()) visit(token);
       }
     }
@@ -69,7 +69,11 @@ class Normalizer {
   };
 
   std::string_view spell(const Token& token) {
-    if (!token.spliced) return token.range.in(text_);
+    if (token.spliced) return spell_spliced(token);
+    return {text_.data() + token.range.begin, token.range.end - token.range.begin};
+  }
+
+  [[gnu::noinline]] std::string_view spell_spliced(const Token& token) {
     return scratch_ = token.kind == Kind::string ? lexer_.literal_spelling(token.range)
                                                  : lexer_.cleaned(token.range);
   }
@@ -84,7 +88,7 @@ class Normalizer {
     seen_ = token.range.end;
     if (token.kind == Kind::comment) return comment(token);
     if (directive_ == Directive::prose) return out_.prose(token.range);
-    if (header_name(token)) return;
+    if (directive_ != Directive::none && header_name(token)) return;
     switch (token.kind) {
       case Kind::word:
       case Kind::number:
@@ -109,7 +113,7 @@ class Normalizer {
     } else if (directive_ != Directive::none) {
       in_directive(token);
     }
-    if (token.kind == Kind::word) after_word(token);
+    if (token.kind == Kind::word && is_ascii(text_[token.range.begin])) after_word(token);
     line_is_empty_ = false;
     before_previous_ = std::exchange(previous_, token);
   }
@@ -202,7 +206,6 @@ class Normalizer {
 
   /// Reads `"name"` or `<name>` at `token` if a header's name is due: neither is a literal there.
   bool header_name(const Token& token) {
-    if (directive_ == Directive::none) return false;
     const std::string_view test = spell(before_previous_);
     const bool is_test =
         previous_.kind == Kind::open && is_one_of(test, {"__has_include", "__has_include_next"});
@@ -291,7 +294,6 @@ class Normalizer {
 
   void after_word(const Token& token) {
     const std::string_view word = spell(token);
-    if (!is_ascii(word.front())) return;
     if (word.size() <= 7 && is_one_of(word, {"asm", "__asm", "__asm__"})) {
       result_.traits.assembly = true;
       after_asm_ = token.range.end;
@@ -320,7 +322,7 @@ class Normalizer {
       call_ = {depth_, LiteralUse::name};
     } else if (callee == "assert") {
       result_.traits.stringifies = true;
-    } else if (looks_like_macro(callee) || defined_.contains(callee)) {
+    } else if (looks_like_macro(callee) || (!defined_.empty() && defined_.contains(callee))) {
       result_.traits.calls_unknown_macro |= !defined_.contains(callee);
       if (macro_depth_ == 0) macro_depth_ = depth_;
       // Windows' headers, which are out of sight here, make these wide or narrow by a flag.
@@ -358,7 +360,7 @@ class Normalizer {
       close_gap(token.range.begin);
       seen_ = token.range.end;
       if (directive_ == Directive::prose) return out_.prose(token.range);
-      if (header_name(token)) return;
+      if (directive_ != Directive::none && header_name(token)) return;
       seen_ = token.range.begin;
     }
     if (token.kind == Kind::string) line_is_empty_ = false;

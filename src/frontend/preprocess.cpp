@@ -7,6 +7,7 @@
 #include <clang/Frontend/FrontendAction.h>
 #include <clang/Lex/Preprocessor.h>
 
+#include "frontend/definitions.h"
 #include "frontend/expansions.h"
 #include "frontend/unit.h"
 
@@ -117,9 +118,12 @@ class Observer : public clang::PPCallbacks {
 
   void MacroExpands(const clang::Token& name, const clang::MacroDefinition& definition,
                     clang::SourceRange range, const clang::MacroArgs* arguments) override {
-    if (preprocessor_.isParsingIfOrElifDirective()) return;
-    const llvm::StringRef word = name.getIdentifierInfo()->getName();
-    watcher.macro(range, word == "__COUNTER__" || word == "_Pragma", *definition.getMacroInfo(), arguments);
+    const std::string_view word = name.getIdentifierInfo()->getName();
+    if (!preprocessor_.isParsingIfOrElifDirective()) {
+      watcher.macro(word, range, *definition.getMacroInfo(), arguments);
+    } else if (is_question(word) && view_.position(sources_, sources_.getExpansionLoc(range.getBegin()))) {
+      watcher.note_question();
+    }
   }
 
   void finish() {
@@ -200,6 +204,21 @@ class StudyAction : public clang::PreprocessorFrontendAction {
   ClangView& view_;
 };
 
+/// The preprocessor has taken one way through the branches, and other flags would take another.
+void warn_of_other_branches(std::deque<File>& files) {
+  std::vector<Finding>& findings = files.front().lexed.findings;
+  std::vector<SourceRange> reported;
+  for (const Finding& finding : findings) {
+    if (finding.check == Check::mangled_text) reported.push_back(finding.range);
+  }
+  for (const SourceRange call : calls_that_may_stringify(files, reported)) {
+    findings.push_back(
+        {Check::mangled_text, call,
+         "this macro may turn non-ASCII code into text, which the program will have in its ASCII "
+         "spelling; 'glyphcc compile' and 'glyphcc wrap' keep it"});
+  }
+}
+
 }  // namespace
 
 Result<Unit> preprocess(UnitRequest request) {
@@ -218,6 +237,7 @@ Result<Unit> preprocess(UnitRequest request) {
   view.run(std::make_unique<StudyAction>(view), arguments, silence);
   if (!loader.unit.preprocessed) return Error{"Clang's preprocessor did not start", Status::compiler_failure};
 
+  if (flags_unknown) warn_of_other_branches(loader.files);
   for (File& file : loader.files) {
     if (flags_unknown) file.dead.clear();
     // A file that is never read raises nothing. In one that is, some faults count wherever they are.

@@ -12,11 +12,16 @@ namespace {
 
 using namespace std::string_view_literals;
 
-bool is_plain(char c) { return is_ascii(c) && c != '\0' && c != '\x1A'; }
-
 /// An upper bound for most files, so that the output is not copied as it grows.
 size_t expected_size(std::string_view text) {
-  return text.size() + 3 * std::ranges::count_if(text, [](char c) { return !is_ascii(c); }) + 16;
+  size_t size = text.size() + 16;
+  constexpr size_t block = 128;  // A count that fits a byte is what the compiler vectorizes best.
+  for (size_t begin = 0; begin < text.size(); begin += block) {
+    uint8_t count = 0;
+    for (const char c : text.substr(begin, block)) count += static_cast<uint8_t>(c) >> 7;
+    size += size_t{3} * count;
+  }
+  return size;
 }
 
 }  // namespace
@@ -181,7 +186,7 @@ void TokenRewriter::prose(SourceRange range) {
   const std::string_view text = range.in(text_);
   if (!is_ascii(text)) check_bidi(range);
   // Escapes start with a backslash and end in a digit, so they make no `*/`, trigraph or splice.
-  std::string escaped;
+  std::string& escaped = scratch_;
   for (size_t at = 0; at < text.size();) {
     const size_t begin = at = std::find_if_not(text.begin() + at, text.end(), is_plain) - text.begin();
     escaped.clear();
@@ -202,8 +207,8 @@ void TokenRewriter::prose(SourceRange range) {
 
 void TokenRewriter::literal(const Token& token, LiteralUse use, Literal facts) {
   const std::string_view written = token.range.in(text_);
-  const std::string spelling = token.spliced ? lexer_.literal_spelling(token.range) : std::string(written);
-  const LiteralParts parts = split_literal(spelling);
+  const std::string cleaned = token.spliced ? lexer_.literal_spelling(token.range) : "";
+  const LiteralParts parts = split_literal(token.spliced ? cleaned : written);
   const SourceRange quoted{token.range.begin,
                            static_cast<SourceOffset>(token.range.begin + written.rfind(parts.quote) + 1)};
 
@@ -232,7 +237,7 @@ void TokenRewriter::literal(const Token& token, LiteralUse use, Literal facts) {
     replace(quoted, rewrite_literal(parts, use, std::string_view(text_).substr(0, quoted.begin)));
   }
   if (quoted.end < token.range.end && !stopped_)
-    word({Token::Kind::word, {quoted.end, token.range.end}, false, token.spliced});
+    word({{quoted.end, token.range.end}, Token::Kind::word, false, token.spliced});
 }
 
 }  // namespace glyphcc

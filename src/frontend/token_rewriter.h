@@ -3,8 +3,9 @@
 #include <array>
 #include <string>
 
-#include <llvm/ADT/StringSet.h>
-#include <llvm/Support/Allocator.h>
+#include <llvm/ADT/CachedHashString.h>
+#include <llvm/ADT/DenseSet.h>
+#include <llvm/Support/StringSaver.h>
 
 #include "frontend/normalize.h"
 #include "frontend/tokens.h"
@@ -18,7 +19,12 @@ class TokenRewriter {
   TokenRewriter(const std::string& text, const Dialect& dialect, Lexer& lexer, Normalized& result);
 
   /// A word, a number or an unknown token. Returns false if all of it was blank.
-  bool word(const Token& token);
+  bool word(const Token& token) {
+    constexpr size_t shortest_mangled = 6;
+    const size_t size = token.range.end - token.range.begin;
+    return (token.ascii_word && size < shortest_mangled && size <= dialect_.limits.identifier_length) ||
+           study_word(token);
+  }
   void literal(const Token& token, LiteralUse use, Literal facts);
   void comment(const Token& token);
 
@@ -50,7 +56,9 @@ class TokenRewriter {
     SourceRange range;
   };
   std::vector<Character> characters(SourceRange range) const;
+  bool study_word(const Token& token);
   bool plain_name(SourceRange range);
+  bool escape_plain_name(std::string_view text, std::string& out);
   bool rewrite_word(SourceRange range, bool is_number);
   std::string name(std::span<const Character> letters);
   bool odd_character(const Character& character);
@@ -60,6 +68,7 @@ class TokenRewriter {
   void undecodable_at(SourceOffset offset);
   void check_bidi(SourceRange range);
   void check_hidden_line_end(SourceRange comment);
+  void note_name(std::string_view spelling, SourceRange range);
   void note_ascii_name(std::string_view spelling, SourceRange range);
 
   /// Replaces `range`, keeping its line count.
@@ -73,7 +82,8 @@ class TokenRewriter {
   Lexer& lexer_;
   Normalized& result_;
   Rewriter rewriter_;
-  llvm::StringSet<llvm::BumpPtrAllocator> names_;
+  llvm::BumpPtrAllocator memory_;
+  llvm::DenseSet<llvm::CachedHashStringRef> names_;  ///< In the text, or in `memory_`.
 
   /// What ICU said of the characters that were seen last, by their low bits.
   struct Verdict {
@@ -81,6 +91,14 @@ class TokenRewriter {
     bool may_start = false, may_continue = false;
   };
   std::array<Verdict, 1024> verdicts_{};
+  /// Names that are among `names_`, by a hash of their bytes.
+  struct RecentName {
+    using Key = __uint128_t;  ///< Those bytes, in little-endian order; 0 for no name.
+    Key key = 0;
+    std::string ascii;
+  };
+  std::array<RecentName, 128> recent_names_{};
+  std::string scratch_;
   SourceRange loose_splice_;  ///< The next blanks between a backslash and a newline.
   SourceOffset content_end_;  ///< Where only blanks, NUL and Ctrl-Z follow.
   std::optional<bool> valid_utf8_;

@@ -3,6 +3,7 @@
 // Clang's raw lexer takes `a−b` for one identifier and `1−2` for one number, so each such token is
 // taken apart again here, a character at a time.
 #include <algorithm>
+#include <cstring>
 
 #include "frontend/token_rewriter.h"
 #include "text/lookalikes.h"
@@ -28,7 +29,7 @@ std::string did_you_mean(std::string_view ascii) {
 
 }  // namespace
 
-bool TokenRewriter::word(const Token& token) {
+bool TokenRewriter::study_word(const Token& token) {
   const std::string_view text = token.range.in(text_);
   if (text.size() > dialect_.limits.identifier_length && token.kind != Token::Kind::unknown &&
       reach != Reach::never) {
@@ -38,17 +39,13 @@ bool TokenRewriter::word(const Token& token) {
     poison(token.range);
     return true;
   }
-  bool simple = !token.spliced;
-  bool underscore = false;
-  for (const char c : text) {
-    simple = simple && is_ascii(c) && c != '\\' && c != ctrl_z && c != '\0';
-    underscore = underscore || c == '_';
-  }
-  if (simple) {
-    if (underscore && text.size() >= 6 && token.kind == Token::Kind::word) note_ascii_name(text, token.range);
+  const bool is_name = token.kind == Token::Kind::word && !token.spliced;
+  if (is_name && !token.ascii_word && plain_name(token.range)) return true;
+  if (token.ascii_word ||
+      (!token.spliced && std::ranges::all_of(text, [](char c) { return is_plain(c) && c != '\\'; }))) {
+    if (is_name && text.size() >= 6) note_ascii_name(text, token.range);
     return true;
   }
-  if (token.kind == Token::Kind::word && !token.spliced && plain_name(token.range)) return true;
   if (token.kind == Token::Kind::unknown &&
       (contains(text, "\"") || contains(text, "'") || text.starts_with("/"))) {
     unclosed_quote(token.range);
@@ -57,10 +54,31 @@ bool TokenRewriter::word(const Token& token) {
   return rewrite_word(token.range, token.kind == Token::Kind::number);
 }
 
-// The usual non-ASCII name, in one pass: short, written as UTF-8, and with nothing to report.
+// The usual non-ASCII name: short, written as UTF-8, and with nothing to report. Most have just been seen.
 bool TokenRewriter::plain_name(SourceRange range) {
-  constexpr size_t longest = 128;
   const std::string_view text = range.in(text_);
+  RecentName::Key key{};
+  const bool is_short = text.size() <= sizeof key && text_.size() - range.begin >= sizeof key;
+  if (is_short) {
+    std::memcpy(&key, text.data(), sizeof key);
+    key &= ~RecentName::Key{} >> (8 * (sizeof key - text.size()));
+  }
+  constexpr uint64_t mixer = 0x9E3779B97F4A7C15;
+  RecentName& recent =
+      recent_names_[(static_cast<uint64_t>(key ^ (key >> 61)) * mixer >> 32) % recent_names_.size()];
+  if (!is_short || recent.key != key) {
+    recent.key = 0;
+    if (!escape_plain_name(text, recent.ascii)) return false;
+    note_name(text, range);
+    if (reach != Reach::never) recent.key = key;
+  }
+  if (loose_splice_.end <= range.begin) tighten_splices(range.begin);
+  rewriter_.replace(range, recent.ascii);
+  return true;
+}
+
+bool TokenRewriter::escape_plain_name(std::string_view text, std::string& out) {
+  constexpr size_t longest = 128;
   if (text.size() > longest) return false;
   char ascii[longest * longest_escape];
   char* end = ascii;
@@ -79,17 +97,21 @@ bool TokenRewriter::plain_name(SourceRange range) {
     if (!(end == ascii ? verdict.may_start : verdict.may_continue)) return false;
     end = write_escape(end, c, dialect_.style);
   }
-  if (reach != Reach::never && names_.insert(text).second)
-    result_.names.push_back({std::string(text), range});
-  tighten_splices(range.begin);
-  rewriter_.replace(range, {ascii, end});
-  return true;
+  out.assign(ascii, end - ascii);
+  return out.size() != text.size();
+}
+
+void TokenRewriter::note_name(std::string_view spelling, SourceRange range) {
+  if (reach == Reach::never) return;
+  const llvm::CachedHashStringRef key(spelling);
+  if (names_.contains(key)) return;
+  const bool is_written_so = spelling.begin() == range.in(text_).begin();
+  names_.insert(is_written_so ? key : llvm::CachedHashStringRef(llvm::StringSaver(memory_).save(key.val())));
+  result_.names.push_back({std::string(spelling), range});
 }
 
 void TokenRewriter::note_ascii_name(std::string_view spelling, SourceRange range) {
-  if (reach != Reach::never && looks_mangled(spelling) && names_.try_emplace(spelling).second) {
-    result_.names.push_back({std::string(spelling), range});
-  }
+  if (looks_mangled(spelling)) note_name(spelling, range);
 }
 
 std::vector<TokenRewriter::Character> TokenRewriter::characters(SourceRange range) const {
@@ -180,8 +202,7 @@ std::string TokenRewriter::name(std::span<const Character> letters) {
             {},
             {{letter.range, ""}}});
   }
-  if (reach != Reach::never && names_.try_emplace(spelling).second)
-    result_.names.push_back({spelling, range});
+  note_name(spelling, range);
   return escape_name(spelling, dialect_.style);
 }
 
@@ -232,8 +253,14 @@ bool TokenRewriter::odd_character(const Character& character) {
                           std::string_view(text_).substr(0, range.begin).ends_with(range.in(text_));
     const bool joins_before = range.begin > 0 && joins(text_[range.begin - 1], meant->ascii.front());
     const bool joins_itself = repeated && joins(meant->ascii[0], meant->ascii[0]);
-    finding.certain =
-        meant->certain && !joins_before && !joins_itself && !joins(text_[range.end], meant->ascii.back());
+    // `1÷2` is a half to its writer, and `1/2` is 0.
+    const size_t before =
+        range.begin == 0 ? std::string::npos : text_.find_last_not_of(" \t", range.begin - 1);
+    const size_t after = text_.find_first_not_of(" \t", range.end);
+    const bool is_fraction = meant->ascii == "/" && before != std::string::npos && is_digit(text_[before]) &&
+                             after != std::string::npos && is_digit(text_[after]);
+    finding.certain = meant->certain && !is_fraction && !joins_before && !joins_itself &&
+                      !joins(text_[range.end], meant->ascii.back());
     finding.fixes.push_back({range, meant->ascii});
     report(std::move(finding));
   } else {
@@ -283,7 +310,10 @@ bool TokenRewriter::curly_quotes(const Character& opening) {
     if (c >= 0x80) finding.fixes.push_back({{begin, whole.end}, {quote}});
     // With more quotes on the line, this one may be part of the text, as in “say "hi"”.
     const std::string_view rest = line.substr(at, line.find('\n', at) - at);
-    finding.certain = c >= 0x80 || !contains(rest, quote == '"' ? "\u201D" : "\u2019");
+    // U+201A also looks like a comma, and after a digit an apostrophe would join two numbers.
+    const bool after_digit = opening.range.begin > 0 && is_digit(text_[opening.range.begin - 1]);
+    const bool may_be_other = quote == '\'' && (c == 0x201A || after_digit);
+    finding.certain = !may_be_other && (c >= 0x80 || !contains(rest, quote == '"' ? "\u201D" : "\u2019"));
     report(std::move(finding));
     poison(whole);
     result_.for_clang.push_back({whole, "@"});

@@ -1,12 +1,14 @@
 #include "frontend/tokens.h"
 
 #include <algorithm>
+#include <array>
+#include <utility>
 
 #include <clang/Basic/LangOptions.h>
 #include <clang/Lex/Lexer.h>
 #include <llvm/Support/Unicode.h>
 
-#include "support/strings.h"
+#include "text/unicode.h"
 
 namespace glyphcc {
 namespace {
@@ -47,43 +49,135 @@ Token::Kind classify(clang::tok::TokenKind kind) {
   }
 }
 
+/// What the shortcut knows of a byte. It leaves the rest to Clang.
+enum class Byte : uint8_t { unknown, blank, letter, digit, high, open, close, separator, sign };
+
+constexpr std::array<Byte, 256> byte_classes = [] {
+  std::array<Byte, 256> table{};
+  for (size_t c = 0; c < table.size(); ++c) {
+    if (is_word(static_cast<char>(c))) table[c] = is_digit(static_cast<char>(c)) ? Byte::digit : Byte::letter;
+    if (c >= 0x80) table[c] = Byte::high;
+  }
+  const auto set = [&](std::string_view bytes, Byte kind) {
+    for (const char c : bytes) table[c] = kind;
+  };
+  set(" \t\n", Byte::blank);
+  set("([{", Byte::open);
+  set(")]}", Byte::close);
+  set(",;", Byte::separator);
+  set("+-*/%=<>!~&|^:", Byte::sign);
+  return table;
+}();
+
+Byte class_of(char c) { return byte_classes[static_cast<uint8_t>(c)]; }
+
+/// Whether `c` certainly ends a name or a whole number. A quote, a dot or a splice may go on with one.
+bool ends_word(char c) { return class_of(c) == Byte::blank || class_of(c) >= Byte::open; }
+
 }  // namespace
 
 struct Lexer::State {
-  const std::string& text;
+  std::string_view text;
   const clang::LangOptions& options;
   clang::Lexer lexer;
+  /// Characters that were seen to start a name, by their low bits.
+  std::array<char32_t, 256> name_starts{};
 
   State(const std::string& source, const clang::LangOptions& language)
       : text(source),
         options(language),
         lexer({}, language, source.c_str(), source.c_str(), source.c_str() + source.size()) {}
+
+  /// Stops at the first character that is not certainly part of the name.
+  [[gnu::always_inline]] const char* skip_name(const char* at, Token& token) {
+    for (;;) {
+      while (class_of(*at) == Byte::letter || class_of(*at) == Byte::digit) ++at;
+      if (class_of(*at) != Byte::high) return at;
+      size_t next = at - text.begin();
+      const char32_t c = next_character(text, next);
+      char32_t& known = name_starts[c % name_starts.size()];
+      if (known != c && (c == undecodable || !starts_name(c))) return at;
+      known = c;
+      token.ascii_word = false;
+      at = text.begin() + next;
+    }
+  }
+
+  /// Gives the end of the token at `begin`, and sets its kind; or null, if it takes Clang to tell.
+  [[gnu::always_inline]] const char* read_simple_token(const char* begin, Token& token) {
+    const Byte first = class_of(*begin);
+    const char* end = begin + 1;
+    token.ascii_word = first <= Byte::high;
+    if (first == Byte::letter || first == Byte::high) {
+      token.kind = Token::Kind::word;
+      end = skip_name(begin, token);
+      return ends_word(*end) || *end == '.' ? end : nullptr;
+    }
+    if (first == Byte::digit) {
+      token.kind = Token::Kind::number;
+      while (class_of(*end) == Byte::digit) ++end;
+      return ends_word(*end) ? end : nullptr;
+    }
+    token.kind = first == Byte::open    ? Token::Kind::open
+                 : first == Byte::close ? Token::Kind::close
+                                        : Token::Kind::punctuation;
+    return first == Byte::unknown || (first == Byte::sign && class_of(*end) != Byte::blank) ? nullptr : end;
+  }
 };
 
 Lexer::Lexer(const std::string& text, bool trigraphs)
-    : state_(std::make_unique<State>(text, language(trigraphs))) {
+    : text_(text), state_(std::make_unique<State>(text, language(trigraphs))) {
   state_->lexer.SetCommentRetentionState(true);
-  state_->lexer.seek(0, /*IsAtStartOfLine=*/true);  // Or it would skip a second byte-order mark.
 }
 
 Lexer::~Lexer() = default;
 
-Token Lexer::next() {
+void Lexer::read_ahead() {
+  const char* const text = text_.c_str();
+  const char* begin = text + at_;
+  size_t count = 0;
+  for (bool starts_line = at_line_start_; count < ahead_.size(); starts_line = false) {
+    begin += *begin == ' ' ? 1 : 0;  // Without a branch, since whether one follows is anybody's guess.
+    for (; class_of(*begin) == Byte::blank; ++begin) starts_line |= *begin == '\n';
+    Token& token = ahead_[count];
+    const char* const end = state_->read_simple_token(begin, token);
+    if (!end) break;
+    token.range = {static_cast<SourceOffset>(begin - text), static_cast<SourceOffset>(end - text)};
+    token.starts_line = starts_line;
+    token.spliced = false;
+    begin = end;
+    ++count;
+  }
+  if (count == 0) {
+    ahead_[count++] = next_from_clang();
+  } else {
+    seek(ahead_[count - 1].range.end);
+  }
+  taken_ = 0;
+  ready_ = count;
+}
+
+Token Lexer::next_from_clang() {
   clang::Token raw;
+  state_->lexer.seek(at_, std::exchange(at_line_start_, false));
   state_->lexer.LexFromRawLexer(raw);
-  const SourceOffset end = state_->lexer.getCurrentBufferOffset();
+  at_ = state_->lexer.getCurrentBufferOffset();
   Token token{
-      classify(raw.getKind()), {end - raw.getLength(), end}, raw.isAtStartOfLine(), raw.needsCleaning()};
+      {at_ - raw.getLength(), at_}, classify(raw.getKind()), raw.isAtStartOfLine(), raw.needsCleaning()};
   if (token.spliced) {  // Clang starts a token at the splices before it.
-    while (const size_t length = splice_length(token.range.in(state_->text))) token.range.begin += length;
+    while (const size_t length = splice_length(token.range.in(text_))) token.range.begin += length;
   }
   return token;
 }
 
-void Lexer::seek(SourceOffset offset) { state_->lexer.seek(offset, /*IsAtStartOfLine=*/false); }
+void Lexer::seek(SourceOffset offset) {
+  at_ = offset;
+  taken_ = ready_ = 0;
+  at_line_start_ = false;
+}
 
 char Lexer::read(SourceOffset& at) const {
-  const auto [c, size] = clang::Lexer::getCharAndSizeNoWarn(state_->text.c_str() + at, state_->options);
+  const auto [c, size] = clang::Lexer::getCharAndSizeNoWarn(text_.c_str() + at, state_->options);
   at += size;
   return c;
 }
@@ -98,7 +192,7 @@ std::string Lexer::cleaned(SourceRange range) const {
 }
 
 std::string Lexer::literal_spelling(SourceRange range) const {
-  const std::string_view written = range.in(state_->text);
+  const std::string_view written = range.in(text_);
   const size_t open = written.find_first_of("\"'") + 1;
   const std::string head = cleaned({range.begin, static_cast<SourceOffset>(range.begin + open)});
   return head.ends_with("R\"") ? concat(head, written.substr(open)) : cleaned(range);

@@ -1,9 +1,11 @@
 #pragma once
 
+#include <array>
 #include <memory>
 #include <string>
 #include <string_view>
 
+#include "support/strings.h"
 #include "text/source_map.h"
 
 namespace glyphcc {
@@ -23,10 +25,11 @@ struct Token {
     punctuation,
     unknown,  ///< A stray character, or a quote with the rest of its line if nothing closes it.
   };
-  Kind kind = Kind::end;
   SourceRange range;
+  Kind kind = Kind::end;
   bool starts_line = false;
-  bool spliced = false;  ///< It holds a line splice or a trigraph.
+  bool spliced = false;     ///< It holds a line splice or a trigraph.
+  bool ascii_word = false;  ///< It is known to hold only ASCII letters, digits, `_` and `$`.
 };
 
 /// Clang's raw lexer over one file: every branch, with comments, and no preprocessing.
@@ -38,7 +41,15 @@ class Lexer {
   Lexer(const std::string& text, bool trigraphs);
   ~Lexer();
 
-  Token next();
+  /// The same tokens as `next_from_clang`, but the commonest are read here: Clang searches its Unicode
+  /// tables for each character of each name.
+  Token next() {
+    if (taken_ == ready_) read_ahead();
+    return ahead_[taken_++];
+  }
+
+  /// Not to be mixed with `next`, unless `seek` comes between.
+  Token next_from_clang();
 
   /// Continues at `offset`, in the middle of a line.
   void seek(SourceOffset offset);
@@ -53,9 +64,19 @@ class Lexer {
   [[nodiscard]] std::string literal_spelling(SourceRange range) const;
 
  private:
+  void read_ahead();
+
+  const std::string& text_;
+  std::array<Token, 32> ahead_;
+  size_t taken_ = 0, ready_ = 0;
+  SourceOffset at_ = 0;  ///< The end of the last token that was read.
+  bool at_line_start_ = true;
   struct State;
   std::unique_ptr<State> state_;
 };
+
+/// Whether a byte may go to a compiler as it is.
+constexpr bool is_plain(char c) { return is_ascii(c) && c != '\0' && c != '\x1A'; }
 
 /// The length of the line splice at the start of `text`, blanks before its newline included, or 0.
 size_t splice_length(std::string_view text);

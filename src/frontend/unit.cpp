@@ -53,7 +53,7 @@ bool needs_preprocessor(const Unit& unit, const Environment& environment) {
   }
   const bool has_names = !unit.names.characters.empty();
   if (!environment.flags_unknown && (any.computed_include || has_doubtful_finding)) return true;
-  return (any.stringifies && (has_names || has_literals)) ||
+  return ((any.stringifies || any.computed_include) && (has_names || has_literals)) ||
          (has_literals && (any.pastes || any.wide_literal)) || (has_literals_in_macros && any.assembly) ||
          (has_oversized_character && any.pastes);
 }

@@ -6,10 +6,6 @@
 namespace glyphcc {
 namespace {
 
-bool is_listed(std::string_view list, std::string_view name) {
-  return std::ranges::count(split(list, ' '), name) != 0;
-}
-
 constexpr std::string_view host_only =
     "any barrier cctype cerrno cfenv charconv chrono clocale codecvt compare condition_variable coroutine "
     "csetjmp "
@@ -26,12 +22,12 @@ constexpr std::string_view host_only =
 
 /// What to use in a kernel in place of a header, if there is something.
 std::string alternative(std::string_view header) {
-  if (is_listed("barrier chrono latch semaphore string_view ranges", header))
+  if (is_listed(header, "barrier chrono latch semaphore string_view ranges"))
     return concat("<cuda/std/", header, '>');
-  if (is_listed("iostream ostream iomanip sstream format print", header)) return "printf";
-  if (is_listed("vector valarray", header)) return "<cuda/std/array> or <cuda/std/span>";
-  if (is_listed("thrust/complex.h complex.h", header)) return "<cuda/std/complex>";
-  if (is_listed("thrust/tuple.h thrust/pair.h", header)) return "<cuda/std/tuple>";
+  if (is_listed(header, "iostream ostream iomanip sstream format print")) return "printf";
+  if (is_listed(header, "vector valarray")) return "<cuda/std/array> or <cuda/std/span>";
+  if (is_listed(header, "thrust/complex.h complex.h")) return "<cuda/std/complex>";
+  if (is_listed(header, "thrust/tuple.h thrust/pair.h")) return "<cuda/std/tuple>";
   return header == "random" ? "<curand_kernel.h>" : "";
 }
 
@@ -47,22 +43,22 @@ std::string host_header_message(std::string_view header, std::string_view cause)
 std::string_view header_of(std::string_view name) {
   const bool is_limit = name.ends_with("_MAX") || name.ends_with("_MIN");
   if (name.starts_with("M_") || name.starts_with("HUGE_VAL") || name.starts_with("FP_") ||
-      is_listed("INFINITY NAN", name)) {
-    return name.starts_with("M_") && !is_listed(
-                                         "M_E M_LOG2E M_LOG10E M_LN2 M_LN10 M_PI M_PI_2 M_PI_4 M_1_PI M_2_PI "
-                                         "M_2_SQRTPI M_SQRT2 M_SQRT1_2",
-                                         name)
+      is_listed(name, "INFINITY NAN")) {
+    return name.starts_with("M_") &&
+                   !is_listed(name,
+                              "M_E M_LOG2E M_LOG10E M_LN2 M_LN10 M_PI M_PI_2 M_PI_4 M_1_PI M_2_PI "
+                              "M_2_SQRTPI M_SQRT2 M_SQRT1_2")
                ? ""
                : "math.h";
   }
-  if (is_listed("EXIT_SUCCESS EXIT_FAILURE RAND_MAX", name)) return "stdlib.h";
+  if (is_listed(name, "EXIT_SUCCESS EXIT_FAILURE RAND_MAX")) return "stdlib.h";
   if (name.starts_with("FLT_") || name.starts_with("DBL_")) return "float.h";
   const std::string_view stem = name.substr(0, name.find_first_of("_8136"));
   if (name == "CHAR_BIT" || (is_limit && name[stem.size()] == '_' &&
-                             is_listed("CHAR UCHAR SHRT USHRT INT UINT LONG ULONG LLONG ULLONG", stem)))
+                             is_listed(stem, "CHAR UCHAR SHRT USHRT INT UINT LONG ULONG LLONG ULLONG")))
     return "limits.h";
-  if ((name.ends_with("_t") && is_listed("int uint intptr uintptr", stem)) ||
-      (is_limit && is_listed("INT UINT SIZE", stem)))
+  if ((name.ends_with("_t") && is_listed(stem, "int uint intptr uintptr")) ||
+      (is_limit && is_listed(stem, "INT UINT SIZE")))
     return "stdint.h";
   return name.starts_with("CUDART_") ? "math_constants.h" : "";
 }
@@ -83,7 +79,7 @@ void advise_on_headers(std::vector<Located>& all) {
     Diagnostic& diagnostic = one.diagnostic;
     if (diagnostic.severity != Severity::error) continue;
     const std::string missing(missing_name(diagnostic.message));
-    const bool needs_host = is_listed(host_only, missing) || missing.starts_with("sys/");
+    const bool needs_host = is_listed(missing, host_only) || missing.starts_with("sys/");
     if (one.found && needs_host) {
       diagnostic.name = info(Check::host_header).name;
       diagnostic.message = host_header_message(missing, {});

@@ -64,7 +64,9 @@ bool consume_severity(std::string_view& text, LogEntry& entry) {
   entry.severity = word->second;
   const bool is_msvcs = code.size() > 1 && code[0] >= 'A' && code[0] <= 'Z' && is_digit(code.back());
   entry.msvc_code = is_msvcs ? std::exchange(code, {}) : "";
-  entry.code = consume(code, "#") ? concat("cuda-", consume_number(code).value_or(0)) : std::string(code);
+  std::string_view digits = code;
+  const auto number = consume(digits, "#") ? consume_number(digits) : std::nullopt;
+  entry.code = number ? concat("cuda-", *number) : std::string(code);
   text = rest;
   return true;
 }
@@ -279,6 +281,17 @@ std::vector<LogEntry> parse_log(std::string_view log, const Files& files) {
     }
   }
   return entries;
+}
+
+std::string without_colour(std::string_view log) {
+  std::string plain;
+  for (size_t at = log.find("\x1B["); at != npos; at = log.find("\x1B[")) {
+    const size_t end = log.find_first_not_of("0123456789;", at + 2);
+    const bool is_colour = end != npos && (log[end] == 'm' || log[end] == 'K');
+    plain += log.substr(0, is_colour ? at : at + 1);
+    log.remove_prefix(is_colour ? end + 1 : at + 1);
+  }
+  return plain += log;
 }
 
 }  // namespace glyphcc

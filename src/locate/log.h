@@ -34,4 +34,7 @@ struct LogEntry : LogMessage {
 /// themselves, such as `a(1): b.cu`. Summaries and echoed lines give no entry.
 std::vector<LogEntry> parse_log(std::string_view log, const std::unordered_set<std::string>& files = {});
 
+/// `log` without the escape sequences that colour it.
+std::string without_colour(std::string_view log);
+
 }  // namespace glyphcc

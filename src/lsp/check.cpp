@@ -61,12 +61,17 @@ class Anchor {
   std::map<std::string, bool> same_;
 };
 
-/// Host code, and a header that no kernel includes, are clangd's to compile.
-bool is_device_code(const Document& document) {
+/// Host code needs its build's flags, and a header that no kernel includes may be a fragment.
+bool can_be_compiled(const Document& document, const Flags& flags, Project& project) {
   const SourceKind kind = source_kind(document.path);
-  const std::string suffix = extension(document.path);
-  return kind == SourceKind::kernel || suffix == ".cuh" || suffix == ".clh" ||
-         document.language.starts_with("cuda") || document.language == "opencl";
+  return kind == SourceKind::kernel || is_listed(extension(document.path), ".cuh .clh") ||
+         document.language.starts_with("cuda") || document.language == "opencl" ||
+         (kind == SourceKind::host && !flags.compiler.empty() && project.has_entry(document.path));
+}
+
+bool is_excluded(const Workspace& workspace, const Document& document) {
+  const auto excluded = workspace.project->is_excluded(document.path);
+  return excluded && *excluded;
 }
 
 /// The outcome for the last architecture tried, with the diagnostics of all.
@@ -91,7 +96,8 @@ std::optional<Verdict> check_through(const std::string& includer, const Task& ta
   Verdict verdict{.includer = includer};
   auto job = make_job(task.workspace, includer.empty() ? document.path : includer, verdict.problem);
   if (!job) return std::nullopt;
-  if (task.pass == Pass::unicode || (includer.empty() && !is_device_code(document)))
+  if (task.pass == Pass::unicode ||
+      (includer.empty() && !can_be_compiled(document, job->flags, *task.workspace.project)))
     job->flags.backend = Backend::none;
   if (task.pass == Pass::syntax) job->flags.passed.emplace_back("-fdevice-syntax-only");
   Anchor anchor(document, includer.empty());
@@ -118,6 +124,8 @@ std::optional<Verdict> check_through(const std::string& includer, const Task& ta
          .notes = {{blocker->place, blocker->message}}});
   }
   verdict.paths = paths_read(prepared.unit, job->flags);
+  for (const std::string& path : task.workspace.project->option_files(job->main.name))
+    verdict.paths.push_back(real_path(path));
   if (!includer.empty()) verdict.paths.push_back(real_path(includer));
   if (task.pass == Pass::full && !outcome.reply.image.empty()) verdict.symbols = map_symbols(*job, outcome);
   verdict.offers_syntax_pass =
@@ -130,7 +138,7 @@ std::optional<Verdict> check_through(const std::string& includer, const Task& ta
 Verdict check(const Task& task, Executor& executor,
               const std::function<void(std::vector<Diagnostic>)>& progress) {
   const std::string& path = task.document->path;
-  if (const auto excluded = task.workspace.project->is_excluded(path); excluded && *excluded) return {};
+  if (is_excluded(task.workspace, *task.document)) return {};
   if (task.includer) {
     if (auto verdict = check_through(*task.includer, task, executor, progress)) return std::move(*verdict);
   }
@@ -145,7 +153,8 @@ void warm_up(const Workspace& workspace, Executor& executor) {
   const std::string name = join_path(workspace.roots.empty() ? "." : workspace.roots.front(), "warm_up.cu");
   auto flags = workspace.project->settings_for(name);
   if (!flags) return;
-  run_job({.main = {name, ""},
+  // A real kernel, so that the code generator and the math library are read in too.
+  run_job({.main = {name, "__global__ void k(float* x) { x[threadIdx.x] += sinf(*x); }"},
            .flags = {.backend = flags->backend == Backend::none ? Backend::none : Backend::nvrtc,
                      .nvrtc = flags->nvrtc,
                      .no_cache = true}},
@@ -155,7 +164,7 @@ void warm_up(const Workspace& workspace, Executor& executor) {
 std::string fixed_text(const Workspace& workspace, const Document& document) {
   std::string problem;
   auto job = make_job(workspace, document.path, problem);
-  if (!job) return document.text.bytes();
+  if (!job || is_excluded(workspace, document)) return document.text.bytes();
   job->flags.limits.seconds = 2;  // The editor may be waiting to save.
   Executor executor(Executor::Mode::isolated);
   constexpr int most_rounds = 64;  // A repair can uncover another, as a closing quote does.

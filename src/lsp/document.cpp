@@ -1,8 +1,8 @@
 #include "lsp/document.h"
 
 #include <algorithm>
-#include <charconv>
 
+#include "render/render.h"
 #include "support/paths.h"
 #include "text/unicode.h"
 
@@ -60,14 +60,7 @@ SourceRange Text::range(const Place& place) const {
 std::optional<std::string> path_of_uri(std::string_view uri) {
   if (!consume(uri, "file:")) return std::nullopt;
   if (!consume(uri, "//localhost")) consume(uri, "//");
-  std::string path;
-  for (size_t at = 0; at < uri.size(); ++at) {
-    uint8_t byte = 0;
-    const bool escaped = uri[at] == '%' && at + 2 < uri.size() &&
-                         std::from_chars(&uri[at + 1], &uri[at + 2] + 1, byte, 16).ptr == &uri[at + 2] + 1;
-    path += escaped ? static_cast<char>(byte) : uri[at];
-    if (escaped) at += 2;
-  }
+  const std::string path = from_uri(uri);
   if (!path.starts_with('/') || path.find('\0') != std::string::npos) return std::nullopt;
   return absolute_path(path);
 }

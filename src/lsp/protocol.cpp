@@ -146,7 +146,7 @@ Json Protocol::location(const Document& document, const Place& place) const {
     }
     return point({place.physical_line - 1, character});
   };
-  return Object{{"uri", to_uri(absolute_path(place.physical_file))},
+  return Object{{"uri", to_uri(absolute_path(without_detours(place.physical_file)))},
                 {"range", Object{{"start", at(place.column, place.utf16_column)},
                                  {"end", at(place.end_column, place.utf16_end_column)}}}};
 }

@@ -129,12 +129,11 @@ Workspace Scheduler::workspace() {
 std::vector<Diagnostic> Scheduler::diagnostics(const std::string& uri) {
   std::unique_lock lock(mutex_);
   const Entry& entry = entries_.at(uri);
-  const auto is_current = [&] { return entry.shown_revision == entry.revision; };
   changed_.wait_for(lock, 1s, [&] {
-    return !is_current() || entry.judged_revision == entry.revision || !has_errors(entry.shown) ||
-           compiler_.uri != uri;
+    return entry.shown_revision != entry.revision || entry.judged_revision == entry.revision ||
+           !has_errors(entry.shown) || compiler_.uri != uri;
   });
-  return is_current() ? entry.shown : std::vector<Diagnostic>();
+  return entry.shown_for == entry.document ? entry.shown : std::vector<Diagnostic>();
 }
 
 std::vector<MappedSymbol> Scheduler::symbols(const std::string& uri) {
@@ -173,6 +172,7 @@ bool Scheduler::invalidate_readers(const std::string& real_path) {
 }
 
 void Scheduler::invalidate_all() {
+  complaints_.clear();
   project_ = std::make_shared<Project>(command_line_, build_dir_);
   for (auto& [uri, entry] : entries_) {
     entry.includer.reset();
@@ -185,6 +185,17 @@ void Scheduler::search_includers_again() {
   for (auto& [uri, entry] : entries_) {
     if (source_kind(entry.real_path) != SourceKind::header || !entry.includer.value_or("").empty()) continue;
     entry.includer.reset();
+    entry.needs_full_pass = true;
+    invalidate(entry);
+  }
+}
+
+void Scheduler::adopt_headers(const Entry& kernel) {
+  for (auto& [uri, entry] : entries_) {
+    if (source_kind(entry.real_path) != SourceKind::header || entry.includer != "" ||
+        !kernel.paths.contains(entry.real_path))
+      continue;
+    entry.includer = kernel.document->path;
     entry.needs_full_pass = true;
     invalidate(entry);
   }
@@ -304,13 +315,18 @@ void Scheduler::show_verdict(Entry& entry, Pass pass, Verdict verdict) {
   entry.checks_due = never;
   if (pass == Pass::syntax && !failed) entry.generation_due = Clock::now() + idle_delay;
   entry.includer = std::move(verdict.includer);
-  if (!verdict.paths.empty()) entry.paths = {verdict.paths.begin(), verdict.paths.end()};
+  if (std::set<std::string> paths(verdict.paths.begin(), verdict.paths.end());
+      !paths.empty() && paths != entry.paths) {
+    entry.paths = std::move(paths);
+    if (source_kind(entry.real_path) == SourceKind::kernel) adopt_headers(entry);
+  }
   if (verdict.symbols) entry.symbols = std::move(*verdict.symbols);
   if (differs) publish(entry, std::move(verdict.diagnostics));
 }
 
 void Scheduler::publish(Entry& entry, std::vector<Diagnostic> diagnostics) {
   entry.shown = std::move(diagnostics);
+  entry.shown_for = entry.document;
   entry.shown_revision = entry.revision;
   listener_.publish(*entry.document, entry.shown);
 }

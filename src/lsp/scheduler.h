@@ -31,7 +31,7 @@ class Scheduler {
     /// Only ever for the document's newest version.
     std::function<void(const Document&, const std::vector<Diagnostic>&)> publish;
 
-    /// Once for each different problem.
+    /// Once for each different problem, until the settings change.
     std::function<void(const std::string&)> complain;
   };
 
@@ -77,6 +77,7 @@ class Scheduler {
     uint64_t revision = 0;  ///< Rises whenever anything that the document reads changes.
     Clock::time_point checks_due = never, compile_due = never, generation_due = never;
     std::vector<Diagnostic> shown;
+    DocumentPtr shown_for;
     uint64_t shown_revision = 0;
     uint64_t judged_revision = 0;  ///< The last for which `shown` was a verdict, and not progress.
     bool needs_full_pass = true;   ///< A syntax pass cannot be had, or might clear an error that stands.
@@ -105,6 +106,8 @@ class Scheduler {
   bool invalidate_readers(const std::string& real_path);
   void invalidate_all();
   void search_includers_again();
+  /// The open headers that had no includer are checked through this one, if it has come to include them.
+  void adopt_headers(const Entry& kernel);
   void look_at_disk();
   [[nodiscard]] Workspace snapshot() const;
 

@@ -4,7 +4,7 @@
 
 #include <llvm/Support/FileSystem.h>
 
-#include "cache/store.h"
+#include "cache/stamps.h"
 
 namespace glyphcc::lsp {
 

@@ -12,8 +12,6 @@
 namespace glyphcc {
 namespace {
 
-std::string_view macro_name(std::string_view text) { return text.substr(0, text.find_first_of("=(")); }
-
 /// Reads a positive number, which may end in K, M or G.
 template <class Number>
 Result<> set_limit(const Argument& argument, Number& limit, double most) {
@@ -70,12 +68,13 @@ Result<> apply_one(const Argument& argument, Flags& flags, Flags& fresh, std::st
       flags.forced_includes.push_back(is_file(join_path(folder, value)) ? join_path(folder, value) : value);
       break;
     case Option::define:
-    case Option::undefine:
-      if (macro_name(value).empty()) return Error{concat(argument.spelling, " needs a macro's name")};
-      std::erase_if(flags.macros,
-                    [&](const Macro& macro) { return macro_name(macro.text) == macro_name(value); });
-      flags.macros.push_back({value, argument.id == Option::define});
+    case Option::undefine: {
+      const Macro macro{value, argument.id == Option::define};
+      if (macro.name().empty()) return Error{concat(argument.spelling, " needs a macro's name")};
+      std::erase_if(flags.macros, [&](const Macro& earlier) { return earlier.name() == macro.name(); });
+      flags.macros.push_back(macro);
       break;
+    }
     case Option::standard: flags.standard = value; break;
     case Option::language:
       if (const auto index = choose(argument, {"cu", "cl", "cuda", "c++", "c"}); !index) return index.error();
@@ -112,7 +111,8 @@ Result<> apply_one(const Argument& argument, Flags& flags, Flags& fresh, std::st
 }  // namespace
 
 bool Flags::is_opencl(std::string_view file) const {
-  return backend == Backend::opencl || (language.empty() ? extension(file) == ".cl" : language == "cl");
+  return backend == Backend::opencl ||
+         (language.empty() ? is_listed(extension(file), ".cl .clh") : language == "cl");
 }
 
 std::string Flags::charset_of(std::string_view path) const {

@@ -25,6 +25,10 @@ struct Limits {
 struct Macro {
   std::string text;  ///< `NAME`, `NAME=VALUE` or `NAME(A)=VALUE`.
   bool defined = true;
+
+  [[nodiscard]] std::string_view name() const {
+    return std::string_view(text).substr(0, text.find_first_of("=("));
+  }
 };
 
 /// The encoding of the files whose path below `folder` matches `pattern`.

@@ -22,15 +22,11 @@ Result<std::string> read_text(const std::string& path) {
   return bytes ? decode(std::move(*bytes), {}) : Error{bytes.error().message};
 }
 
-bool is_one_of(std::string_view word, std::string_view list) {
-  return std::ranges::count(split(list, ' '), word) != 0;
-}
-
 /// Takes the compiler from the front of a command, past any launchers.
 Entry make_entry(std::string folder, Strings words) {
   auto first = words.begin();
   while (first != words.end() &&
-         is_one_of(file_name(*first), "ccache sccache distcc glyphcc glyphcc-wrap wrap"))
+         is_listed(file_name(*first), "ccache sccache distcc glyphcc glyphcc-wrap wrap"))
     ++first;
   if (first == words.end()) return {};
   std::string compiler = contains(*first, "/") ? join_path(folder, *first) : *first;
@@ -48,22 +44,22 @@ Result<> apply_entry(const Entry& entry, Flags& flags) {
   for (size_t i = 0; i < words->size(); ++i) {
     const std::string& word = (*words)[i];
     const bool has_next = i + 1 < words->size();
-    if (is_one_of(word, "-o -MF -MT -MQ --output-file -odir")) {
+    if (is_listed(word, "-o -MF -MT -MQ --output-file -odir")) {
       ++i;
-    } else if (is_one_of(word, "-MD -MMD -MP -c --compile -ptx --ptx -cubin --cubin -fatbin --fatbin -v")) {
+    } else if (is_listed(word, "-MD -MMD -MP -c --compile -ptx --ptx -cubin --cubin -fatbin --fatbin -v")) {
       continue;
-    } else if (has_next && (is_one_of(word, "-Xclang -target -isysroot --param") ||
+    } else if (has_next && (is_listed(word, "-Xclang -target -isysroot --param") ||
                             (word == "-Werror" && !(*words)[i + 1].starts_with('-') &&
                              extension((*words)[i + 1]).empty()))) {
       extend(theirs, {word, (*words)[++i]});
-    } else if (has_next && is_one_of(word, "-iquote -idirafter")) {
+    } else if (has_next && is_listed(word, "-iquote -idirafter")) {
       extend(ours, {"-I", (*words)[++i]});
     } else if (word.starts_with("-W") && !(entry.compiler.empty() && validate_warning_flag(word))) {
       theirs.push_back(word);
     } else if (word.starts_with("--cuda-gpu-arch=") || word.starts_with("--offload-arch=sm_")) {
       ours.push_back("-arch" + word.substr(word.find('=')));
     } else if (!word.starts_with("--cuda-path") &&
-               !is_one_of(word, "--no-cuda-version-check -nocudalib -nocudainc")) {
+               !is_listed(word, "--no-cuda-version-check -nocudalib -nocudainc")) {
       ours.push_back(word);
       const auto parsed = parse_arguments({word}, group::flags);
       if (!parsed && has_next)
@@ -74,7 +70,7 @@ Result<> apply_entry(const Entry& entry, Flags& flags) {
   if (!arguments) return arguments.error();
   std::erase_if(arguments->all, [&](const Argument& argument) {
     const bool foreign = argument.id == Option::unknown && !entry.compiler.empty() &&
-                         !is_one_of(argument.spelling,
+                         !is_listed(argument.spelling,
                                     "-G --device-debug -lineinfo --generate-line-info --use_fast_math "
                                     "-use_fast_math -restrict --restrict -ewp");
     if (foreign) theirs.push_back(argument.spelling);
@@ -133,7 +129,7 @@ struct Project::Database {
     ptrdiff_t most_shared = 0;
     for (const auto& [file, entry] : entries) {
       const ptrdiff_t shared = std::ranges::mismatch(file, path).in1 - file.begin();
-      if (extension(file) == ".cu" && extension(path) != ".cl" && shared > most_shared)
+      if (extension(file) == ".cu" && !Flags().is_opencl(path) && shared > most_shared)
         std::tie(best, most_shared) = std::pair(&entry, shared);
     }
     return best;
@@ -227,6 +223,14 @@ Result<bool> Project::is_excluded(const std::string& file) {
 bool Project::has_entry(const std::string& file) {
   const auto database = find_database(parent_path(absolute_path(file)));
   return database && *database && (*database)->entries.contains(real_path(file));
+}
+
+Strings Project::option_files(const std::string& file) {
+  Strings paths;
+  const auto database = find_database(parent_path(absolute_path(file)));
+  if (const Entry* entry = database && *database ? (*database)->find(real_path(file)) : nullptr)
+    std::ignore = expand_response_files(entry->words, entry->folder, &paths);
+  return paths;
 }
 
 Result<Strings> Project::database_files(const std::string& file) {

@@ -46,6 +46,9 @@ class Project {
   /// Whether the database has an entry for this very file. Others borrow the flags of one nearby.
   bool has_entry(const std::string& file);
 
+  /// The response files that its flags come from.
+  Strings option_files(const std::string& file);
+
   /// The files that the database for `file` has an entry for.
   Result<Strings> database_files(const std::string& file);
 

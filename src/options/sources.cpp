@@ -34,11 +34,10 @@ Result<> walk(const std::string& folder, Project& project, std::set<std::string>
 
 SourceKind source_kind(std::string_view path) {
   const std::string suffix = llvm::StringRef(extension(path)).lower();
-  const auto among = [&](std::string_view list) { return std::ranges::count(split(list, ' '), suffix) != 0; };
-  if (among(".cu .cl")) return SourceKind::kernel;
-  if (among(".c .cc .cpp .cxx .c++")) return SourceKind::host;
-  return among(".cuh .h .hh .hpp .hxx .h++ .inl .inc .ipp .tpp .tcc .clh") ? SourceKind::header
-                                                                           : SourceKind::none;
+  if (is_listed(suffix, ".cu .cl")) return SourceKind::kernel;
+  if (is_listed(suffix, ".c .cc .cpp .cxx .c++")) return SourceKind::host;
+  return is_listed(suffix, ".cuh .h .hh .hpp .hxx .h++ .inl .inc .ipp .tpp .tcc .clh") ? SourceKind::header
+                                                                                       : SourceKind::none;
 }
 
 Result<Strings> find_sources(const std::string& folder, Project& project) {

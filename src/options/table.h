@@ -68,7 +68,7 @@ enum class Option {
 
 /// Which commands take an option: each names the groups that it wants.
 namespace group {
-constexpr unsigned compiling = 1 << 0;  ///< With this group, unknown options are passed on.
+constexpr unsigned compiling = 1 << 0;
 constexpr unsigned reading = 1 << 1;
 constexpr unsigned reporting = 1 << 2;
 constexpr unsigned parallel = 1 << 3;
@@ -81,9 +81,12 @@ constexpr unsigned verify_only = 1 << 9;
 constexpr unsigned style = 1 << 10;
 constexpr unsigned target = 1 << 11;
 constexpr unsigned including = 1 << 12;
+constexpr unsigned passing = 1 << 13;  ///< With this group, unknown options are passed on.
+constexpr unsigned naming = 1 << 14;
+constexpr unsigned running = 1 << 15;
 
 /// The options that `Flags` holds.
-constexpr unsigned flags = compiling | reading | style | target | including;
+constexpr unsigned flags = compiling | passing | running | reading | style | target | including;
 }  // namespace group
 
 struct OptionInfo {
@@ -119,13 +122,17 @@ struct Arguments {
 };
 
 /// Replaces `@FILE`, `--options-file FILE` and `-optf FILE` by the words in the file. A relative
-/// path is taken from `folder`.
-Result<Strings> expand_response_files(const Strings& words, std::string_view folder = {});
+/// path is taken from `folder`. The paths of those files are added to `read`.
+Result<Strings> expand_response_files(const Strings& words, std::string_view folder = {},
+                                      Strings* read = nullptr);
 
 /// Splits text into words as GCC reads a response file.
 Strings split_words(std::string_view text);
 
 Result<Arguments> parse_arguments(const Strings& words, unsigned groups);
+
+/// `-j`, or one for each core.
+Result<unsigned> lanes_of(const Arguments& arguments);
 
 /// The index of `argument`'s value among `choices`, or an error that lists them.
 Result<size_t> choose(const Argument& argument, const Strings& choices);

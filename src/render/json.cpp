@@ -3,6 +3,7 @@
 
 #include <llvm/Support/FormatVariadic.h>
 #include <llvm/Support/JSON.h>
+#include <unicode/utf16.h>
 
 #include "diagnostics/catalogue.h"
 #include "render/render.h"
@@ -16,7 +17,26 @@ using llvm::json::Array;
 using llvm::json::Object;
 using llvm::json::Value;
 
-std::string document(Object root) { return llvm::formatv("{0:2}\n", Value(std::move(root))).str(); }
+/// Only the text of a fix can hold an invisible character. It must stay exact, and so is escaped.
+std::string document(Object root) {
+  const std::string raw = llvm::formatv("{0:2}\n", Value(std::move(root)));
+  std::string text;
+  for (size_t at = 0; at < raw.size();) {
+    const size_t begin = at;
+    const char32_t c = next_character(raw, at);
+    if (c < 0x7F || !is_invisible(c)) {
+      text.append(raw, begin, at - begin);
+    } else {
+      text +=
+          c > 0xFFFF ? concat("\\u", hex(U16_LEAD(c), 4), "\\u", hex(U16_TRAIL(c), 4)) : "\\u" + hex(c, 4);
+    }
+  }
+  return text;
+}
+
+std::string replacement(const FixIt& fix) {
+  return is_utf8(fix.replacement) ? fix.replacement : printable(fix.replacement, true);
+}
 
 template <class T, class Convert>
 Array each(const std::vector<T>& items, Convert convert) {
@@ -45,7 +65,7 @@ Value json_diagnostic(const Diagnostic& diagnostic) {
                 {"fixes", each(diagnostic.fixes,
                                [](const FixIt& fix) {
                                  return Object{{"place", json_place(fix.place)},
-                                               {"replacement", printable(fix.replacement, true)}};
+                                               {"replacement", replacement(fix)}};
                                })},
                 {"fix_is_certain", diagnostic.fix_is_certain},
                 {"notes", each(diagnostic.notes,
@@ -63,8 +83,13 @@ Object sarif_message(std::string_view text) {
   return Object{{"text", std::move(plain)}};
 }
 
+/// Not the command line, or a stand-in header.
+bool is_artifact(const Place& place) {
+  return !place.file.empty() && (!place.physical_file.starts_with('<') || place.physical_file == "<stdin>");
+}
+
 Object artifact(const Place& place) {
-  Object location{{"uri", to_uri(place.physical_file)}};
+  Object location{{"uri", to_uri(without_detours(place.physical_file))}};
   if (!place.physical_file.starts_with('/')) location["uriBaseId"] = "WORKDIR";
   return location;
 }
@@ -79,7 +104,7 @@ Object region(const Place& place) {
 }
 
 Object location(const Place& place) {
-  if (place.file.empty()) return {};
+  if (!is_artifact(place)) return {};
   Object physical{{"artifactLocation", artifact(place)}};
   if (place.physical_line != 0) physical["region"] = region(place);
   return Object{{"physicalLocation", std::move(physical)}};
@@ -91,7 +116,7 @@ Object sarif_result(const Diagnostic& diagnostic, const std::string& rule, size_
                 {"ruleIndex", rule_index},
                 {"level", is_note ? "note" : std::string(to_string(diagnostic.severity))},
                 {"message", sarif_message(diagnostic.message)}};
-  if (!diagnostic.place.file.empty()) result["locations"] = Array{location(diagnostic.place)};
+  if (is_artifact(diagnostic.place)) result["locations"] = Array{location(diagnostic.place)};
   Array related;
   const auto relate = [&](const Place& place, std::string_view message) {
     Object one = location(place);
@@ -103,11 +128,11 @@ Object sarif_result(const Diagnostic& diagnostic, const std::string& rule, size_
     relate(note.place.file.empty() ? diagnostic.place : note.place, note.message);
   for (const Place& place : diagnostic.included_from) relate(place, "included from here");
   if (!related.empty()) result["relatedLocations"] = std::move(related);
-  if (diagnostic.fixes.empty()) return result;
+  if (diagnostic.fixes.empty() || !is_artifact(diagnostic.fixes.front().place)) return result;
 
   Array replacements = each(diagnostic.fixes, [](const FixIt& fix) {
     return Object{{"deletedRegion", region(fix.place)},
-                  {"insertedContent", Object{{"text", printable(fix.replacement, true)}}}};
+                  {"insertedContent", Object{{"text", replacement(fix)}}}};
   });
   const std::string& text = diagnostic.fixes.front().replacement;
   result["fixes"] = Array{
@@ -118,6 +143,11 @@ Object sarif_result(const Diagnostic& diagnostic, const std::string& rule, size_
 }
 
 }  // namespace
+
+std::string without_detours(const std::string& path) {
+  if (!contains(path, "/../")) return path;
+  return path.starts_with('/') ? real_path(path) : relative_path(real_path(path), real_path("."));
+}
 
 std::string to_uri(std::string_view path) {
   std::string uri = path.starts_with('/') ? "file://" : "";
@@ -147,7 +177,7 @@ std::string render_json(const std::vector<Diagnostic>& diagnostics) {
                          {"diagnostics", each(diagnostics, json_diagnostic)}});
 }
 
-std::string render_sarif(const std::vector<Diagnostic>& diagnostics) {
+std::string render_sarif(const std::vector<Diagnostic>& diagnostics, const Strings& failures) {
   Strings ids;
   Array results;
   for (const Diagnostic& diagnostic : diagnostics) {
@@ -168,7 +198,13 @@ std::string render_sarif(const std::vector<Diagnostic>& diagnostics) {
                Object{{"name", "glyphcc"}, {"version", GLYPHCC_VERSION}, {"rules", std::move(rules)}}}}},
       {"columnKind", "utf16CodeUnits"},
       {"originalUriBaseIds", Object{{"WORKDIR", Object{{"uri", to_uri(join_path(absolute_path("."), ""))}}}}},
-      {"results", std::move(results)}};
+      {"invocations",
+       Array{Object{{"executionSuccessful", failures.empty()},
+                    {"toolExecutionNotifications", each(failures, [](const std::string& failure) {
+                       return Object{{"level", "error"}, {"message", sarif_message(failure)}};
+                     })}}}}};
+  // An empty list would say that all is well.
+  if (failures.empty() || !results.empty()) run["results"] = std::move(results);
   return document(
       Object{{"$schema",
               "https://docs.oasis-open.org/sarif/sarif/v2.1.0/errata01/os/schemas/sarif-schema-2.1.0.json"},

@@ -12,6 +12,9 @@ namespace glyphcc {
 /// The message, and after it the `-W` flag that controls it, if there is one.
 std::string message_with_name(const Diagnostic& diagnostic);
 
+/// Whether the stream of this descriptor is a terminal whose user wants colour.
+bool shows_color(int descriptor);
+
 /// As Clang prints them. An include stack is shown only when it differs from the one before.
 std::string render_text(const std::vector<Diagnostic>& diagnostics, bool color = false);
 
@@ -20,7 +23,12 @@ std::string render_msvc(const std::vector<Diagnostic>& diagnostics);
 
 /// One document each; docs/formats.md describes them.
 std::string render_json(const std::vector<Diagnostic>& diagnostics);
-std::string render_sarif(const std::vector<Diagnostic>& diagnostics);
+/// `failures` say why some or all of the work could not be done.
+std::string render_sarif(const std::vector<Diagnostic>& diagnostics,
+                         const std::vector<std::string>& failures = {});
+
+/// `path` with no `..` after its start. A URI reads that as text, and would go astray behind a link.
+std::string without_detours(const std::string& path);
 
 /// A path as a URI: `file:` if it is absolute, and a relative reference if not.
 std::string to_uri(std::string_view path);

@@ -1,8 +1,10 @@
 #include <algorithm>
 
+#include <llvm/Support/Process.h>
+
 #include "diagnostics/catalogue.h"
 #include "render/render.h"
-#include "support/strings.h"
+#include "support/paths.h"
 #include "text/unicode.h"
 
 namespace glyphcc {
@@ -121,6 +123,11 @@ class Printer {
 std::string message_with_name(const Diagnostic& diagnostic) {
   return diagnostic.name.empty() ? diagnostic.message
                                  : concat(diagnostic.message, " [-W", diagnostic.name, ']');
+}
+
+bool shows_color(int descriptor) {
+  return llvm::sys::Process::FileDescriptorIsDisplayed(descriptor) && environment("NO_COLOR").empty() &&
+         environment("TERM") != "dumb";
 }
 
 std::string render_text(const std::vector<Diagnostic>& diagnostics, bool color) {

@@ -40,6 +40,18 @@ std::error_code write_all(int file, std::string_view bytes) {
   return failure;
 }
 
+/// Where a file that does not exist yet is to be: a link to it may be there already.
+std::string last_link_target(std::string_view link) {
+  constexpr int most_links = 40;
+  std::string path(link);
+  for (int count = 0; count < most_links; ++count) {
+    const std::string target = link_target(path);
+    if (target.empty()) break;
+    path = join_path(parent_path(path), target);
+  }
+  return path;
+}
+
 std::error_code replace(const std::string& path, std::string_view bytes,
                         std::optional<unsigned> permissions) {
   int file = -1;
@@ -77,7 +89,9 @@ Result<std::string> read_file(std::string_view path, uint64_t limit) {
   const uint64_t expected = fs::is_regular_file(status) ? status.getSize() : 0;
   if (expected > limit) return too_large();
 
-  std::string bytes(expected + 1, '\0');
+  std::string bytes;
+  reserve_large(bytes, expected + 1);
+  bytes.resize(expected + 1);
   for (size_t size = 0;;) {
     if (size == bytes.size()) bytes.resize(size + std::clamp<size_t>(size, 1 << 16, 1 << 22));
     auto count = fs::readNativeFile(file, {bytes.data() + size, bytes.size() - size});
@@ -97,7 +111,7 @@ Result<> write_file(std::string_view path, std::string_view bytes, std::optional
   if (path == "-" || path == "/dev/stdout") {
     failure = write_all(1, bytes);
   } else if (fs::status(path, status)) {
-    failure = replace(std::string(path), bytes, permissions);
+    failure = replace(last_link_target(path), bytes, permissions);
   } else if (fs::is_regular_file(status)) {
     failure = replace(real_path(path), bytes, permissions.value_or(status.permissions()));
   } else {

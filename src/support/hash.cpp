@@ -6,7 +6,8 @@
 namespace glyphcc {
 
 std::string digest(std::string_view bytes) {
-  return llvm::toHex(llvm::BLAKE3::hash<20>(llvm::arrayRefFromStringRef(bytes)), /*LowerCase=*/true);
+  return llvm::toHex(llvm::BLAKE3::hash<digest_size / 2>(llvm::arrayRefFromStringRef(bytes)),
+                     /*LowerCase=*/true);
 }
 
 }  // namespace glyphcc

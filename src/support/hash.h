@@ -5,7 +5,9 @@
 
 namespace glyphcc {
 
-/// The first 160 bits of BLAKE3, as 40 hexadecimal digits.
+constexpr size_t digest_size = 40;
+
+/// The first 160 bits of BLAKE3, as `digest_size` hexadecimal digits.
 std::string digest(std::string_view bytes);
 
 }  // namespace glyphcc

@@ -2,6 +2,7 @@
 
 #include <algorithm>
 #include <cstdlib>
+#include <filesystem>
 
 #include <llvm/ADT/SmallString.h>
 #include <llvm/Support/FileSystem.h>
@@ -21,6 +22,10 @@ std::string parent_path(std::string_view path) { return llvm::sys::path::parent_
 std::string file_name(std::string_view path) { return llvm::sys::path::filename(path).str(); }
 std::string extension(std::string_view path) { return llvm::sys::path::extension(path).str(); }
 
+std::string without_extension(std::string_view path) {
+  return std::string(path.substr(0, path.size() - extension(path).size()));
+}
+
 std::string absolute_path(std::string_view path) {
   llvm::SmallString<256> out(path);
   if (fs::make_absolute(out)) return std::string(path);
@@ -33,6 +38,11 @@ std::string real_path(std::string_view path) {
   if (!fs::real_path(path.empty() ? "." : path, out)) return std::string(out);
   if (path.empty() || path == "/") return std::string(path);
   return absolute_path(join_path(real_path(parent_path(path)), file_name(path)));
+}
+
+std::string link_target(const std::string& path) {
+  std::error_code ignored;
+  return std::filesystem::read_symlink(path, ignored);
 }
 
 std::string relative_path(std::string_view path, std::string_view base) {

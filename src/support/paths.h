@@ -17,11 +17,16 @@ std::string file_name(std::string_view path);
 /// The extension with its dot, or nothing.
 std::string extension(std::string_view path);
 
+std::string without_extension(std::string_view path);
+
 /// An absolute path without `.` and `..`, formed without following links.
 std::string absolute_path(std::string_view path);
 
 /// The path with every link resolved, as far as it exists.
 std::string real_path(std::string_view path);
+
+/// What a link says, without following it; nothing if it is no link.
+std::string link_target(const std::string& path);
 
 /// The way from the folder `base` to `path`; both must be absolute.
 std::string relative_path(std::string_view path, std::string_view base);

@@ -14,6 +14,8 @@
 #include <cstring>
 #include <system_error>
 
+#include <llvm/Support/Compiler.h>
+
 namespace glyphcc {
 namespace {
 
@@ -139,6 +141,8 @@ Error become(const Command& command) {
 }
 
 void limit_memory(uint64_t bytes) {
+  if (LLVM_ADDRESS_SANITIZER_BUILD || LLVM_THREAD_SANITIZER_BUILD)
+    return;  // Their shadow memory would count.
   // Not RLIMIT_AS: a GPU driver reserves far more address space than it ever uses.
   rlimit limit{};
   getrlimit(RLIMIT_DATA, &limit);

@@ -1,7 +1,10 @@
 #include "support/strings.h"
 
+#include <sys/mman.h>
+
 #include <algorithm>
 #include <charconv>
+#include <memory>
 
 namespace glyphcc {
 
@@ -17,6 +20,23 @@ std::optional<uint32_t> consume_number(std::string_view& text) {
 std::optional<uint32_t> to_number(std::string_view text) {
   const auto value = consume_number(text);
   return text.empty() ? value : std::nullopt;
+}
+
+bool is_listed(std::string_view word, std::string_view list) {
+  for (size_t begin = 0; begin < list.size();) {
+    const size_t end = std::min(list.find(' ', begin), list.size());
+    if (list.substr(begin, end - begin) == word) return true;
+    begin = end + 1;
+  }
+  return false;
+}
+
+void reserve_large(std::string& text, size_t size) {
+  constexpr size_t large_page = 2 << 20;
+  text.reserve(size);
+  void* start = text.data();
+  if (std::align(large_page, large_page, start, size))
+    madvise(start, size - size % large_page, MADV_HUGEPAGE);
 }
 
 bool is_ascii(std::string_view text) {

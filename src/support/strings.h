@@ -1,8 +1,10 @@
 #pragma once
 
+#include <algorithm>
 #include <concepts>
 #include <cstddef>
 #include <cstdint>
+#include <functional>
 #include <optional>
 #include <string>
 #include <string_view>
@@ -38,6 +40,9 @@ constexpr bool contains(std::string_view text, std::string_view part) {
   return text.find(part) != std::string_view::npos;
 }
 
+/// Whether `word` is among the words of `list`, which has one space between each two.
+bool is_listed(std::string_view word, std::string_view list);
+
 /// Removes `prefix` from the front of `text`, if it is there.
 constexpr bool consume(std::string_view& text, std::string_view prefix) {
   const bool found = text.starts_with(prefix);
@@ -64,6 +69,25 @@ std::string hex(uint32_t value, int width);
 
 /// "1 error", "2 errors".
 std::string counted(size_t count, std::string_view noun);
+
+/// `reserve`, for a text that may be of many megabytes. Asks for large pages, since faulting in small ones
+/// takes longer than filling them.
+void reserve_large(std::string& text, size_t size);
+
+/// The `member` of each item, for a function of C.
+template <class Member = std::identity>
+std::vector<const char*> c_strings(const auto& items, Member member = {}) {
+  std::vector<const char*> out;
+  out.reserve(items.size());
+  for (const auto& item : items) out.push_back(std::invoke(member, item).c_str());
+  return out;
+}
+
+template <class T>
+void sort_unique(std::vector<T>& items) {
+  std::sort(items.begin(), items.end());
+  items.erase(std::unique(items.begin(), items.end()), items.end());
+}
 
 template <class T>
 void extend(std::vector<T>& items, const std::vector<T>& more) {

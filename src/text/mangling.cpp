@@ -66,17 +66,11 @@ std::string restore_words(std::string_view text,
   return out;
 }
 
-template <class T>
-void sort_unique(std::vector<T>& items) {
-  std::sort(items.begin(), items.end());
-  items.erase(std::unique(items.begin(), items.end()), items.end());
-}
-
 }  // namespace
 
 char* write_escape(char* out, char32_t c, Style style) {
   const auto four_digits = [&](char32_t value) {
-    for (const int shift : {12, 8, 4, 0}) *out++ = "0123456789ABCDEF"[(value >> shift) & 15];
+    for (int shift = 12; shift >= 0; shift -= 4) *out++ = "0123456789ABCDEF"[(value >> shift) & 15];
   };
   *out++ = style == Style::mangled ? '_' : '\\';
   *out++ = c > 0xFFFF ? 'U' : 'u';
@@ -104,8 +98,8 @@ std::string escape_name(std::string_view name, Style style) {
 
 bool looks_mangled(std::string_view text) {
   char32_t c = 0;
-  for (size_t at = text.find('_'); at != std::string_view::npos; at = text.find('_', at + 1)) {
-    if (read_escape(text.substr(at), c) != 0) return true;
+  for (size_t at = 0; at + 6 <= text.size(); ++at) {
+    if (text[at] == '_' && (text[at + 1] | ' ') == 'u' && read_escape(text.substr(at), c) != 0) return true;
   }
   return false;
 }

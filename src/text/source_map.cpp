@@ -4,6 +4,8 @@
 #include <cassert>
 #include <tuple>
 
+#include "support/strings.h"
+
 namespace glyphcc {
 namespace {
 
@@ -28,19 +30,27 @@ OutputOffset Rewritten::to_output(SourceOffset offset) const {
 
 Rewriter::Rewriter(std::string_view source, bool keep_map, size_t expected_size)
     : source_(source), keep_map_(keep_map) {
-  out_.text.reserve(std::max(expected_size, source.size()));
+  reserve_large(out_.text, std::max(expected_size, source.size()));
 }
 
 void Rewriter::replace(SourceRange range, std::string_view text) {
   assert(cursor_ <= range.begin && range.begin <= range.end);
-  out_.text += source_.substr(cursor_, range.begin - cursor_);
-  const auto begin = static_cast<OutputOffset>(out_.text.size());
-  out_.text += text;
-  if (keep_map_) out_.edits.push_back({range, begin, static_cast<OutputOffset>(out_.text.size())});
+  const size_t kept = range.begin - cursor_;
+  const size_t begin = size_ + kept;
+  size_ = begin + text.size();
+  // Growing in steps is quicker than appending millions of short pieces.
+  constexpr size_t step = 4096;
+  if (size_ > out_.text.size())
+    out_.text.resize(std::max(size_, std::min(size_ + step, out_.text.capacity())));
+  std::copy_n(source_.begin() + cursor_, kept, out_.text.data() + begin - kept);
+  std::ranges::copy(text, out_.text.data() + begin);
+  if (keep_map_)
+    out_.edits.push_back({range, static_cast<OutputOffset>(begin), static_cast<OutputOffset>(size_)});
   cursor_ = range.end;
 }
 
 Rewritten Rewriter::finish() && {
+  out_.text.resize(size_);
   out_.text += source_.substr(cursor_);
   return std::move(out_);
 }

@@ -62,6 +62,7 @@ class Rewriter {
   std::string_view source_;
   bool keep_map_;
   SourceOffset cursor_ = 0;
+  size_t size_ = 0;  ///< How much of the text is written.
   Rewritten out_;
 };
 

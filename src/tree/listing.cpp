@@ -3,7 +3,6 @@
 #include <unistd.h>
 
 #include <algorithm>
-#include <filesystem>
 
 #include <llvm/Support/FileSystem.h>
 
@@ -64,11 +63,6 @@ std::vector<TreeEntry> list_tree(const std::string& source, const std::string& o
   Lister lister{source, output, problems};
   lister.list({}, source);
   return std::move(lister.entries);
-}
-
-std::string link_target(const std::string& path) {
-  std::error_code ignored;
-  return std::filesystem::read_symlink(path, ignored);
 }
 
 }  // namespace glyphcc

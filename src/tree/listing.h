@@ -21,7 +21,4 @@ struct TreeEntry {
 /// of version control are left out. A folder that cannot be read is added to `problems`.
 std::vector<TreeEntry> list_tree(const std::string& source, const std::string& output, Strings& problems);
 
-/// What a link says, without following it.
-std::string link_target(const std::string& path);
-
 }  // namespace glyphcc

@@ -13,22 +13,6 @@
 namespace glyphcc {
 namespace {
 
-/// Visual Studio writes a log as UTF-16, and compilers on a terminal colour theirs.
-std::string plain_text(std::string_view log) {
-  const std::string text = *decode(std::string(log), {});
-  std::string plain;
-  for (size_t at = 0; at < text.size(); ++at) {
-    const size_t end =
-        text.compare(at, 2, "\x1B[") == 0 ? text.find_first_not_of("0123456789;", at + 2) : std::string::npos;
-    if (end != std::string::npos && (text[end] == 'm' || text[end] == 'K')) {
-      at = end;
-    } else {
-      plain += text[at];
-    }
-  }
-  return plain;
-}
-
 /// GCC counts a tab to the next multiple of 8; other compilers count it as one.
 uint32_t byte_column(std::string_view line, const LogMessage& message, bool from_gcc) {
   size_t at = 0;
@@ -126,7 +110,8 @@ class Sources {
 Result<std::vector<Diagnostic>> remap(const std::string& tree, std::string_view log) {
   auto manifest = read_manifest(tree);
   if (!manifest) return manifest.error();
-  const std::string text = plain_text(log);
+  // Visual Studio writes a log as UTF-16.
+  const std::string text = without_colour(*decode(std::string(log), {}));
   std::unordered_set<std::string> names;
   for (const auto& entry : manifest->entries) names.insert(join_path(tree, entry.first));
   std::vector<LogEntry> entries = parse_log(text, names);

@@ -130,7 +130,9 @@ class TreeSanitizer {
     const std::string_view bytes = buffer->getBuffer();
     item.is_source = source_kind(item.path) != SourceKind::none;
     if (!item.is_source && bytes.size() > Limits().file_size) return put(item, bytes);
-    const bool clean = is_clean(bytes);
+    // In a charset such as ISO-2022-JP, any text is made of bytes that look clean.
+    const auto flags = project_.settings_for(item.path);
+    const bool clean = flags && flags->charset_of(item.path).empty() && is_clean(bytes);
     const auto text = clean || bytes.size() > Limits().file_size ? Error{} : decode(std::string(bytes), {});
     const Strings included = unusual_includes(text ? *text : bytes);
     {

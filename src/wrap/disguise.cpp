@@ -23,11 +23,11 @@ std::string disguise(char32_t code) { return concat(tag, hex(code, digits), '_')
 bool is_common(char32_t c) {
   UVersionInfo age;
   u_charAge(static_cast<UChar32>(c), age);
-  return c < 0x80 || (age[0] <= 12 && u_hasBinaryProperty(static_cast<UChar32>(c), UCHAR_XID_CONTINUE) != 0);
+  return age[0] <= 12 && u_hasBinaryProperty(static_cast<UChar32>(c), UCHAR_XID_CONTINUE) != 0;
 }
 
 /// `text` in NFC with its uncommon characters disguised, or nothing if that is how it stands.
-std::optional<std::string> disguise_name(std::string_view text) {
+std::optional<std::string> disguise_name(std::string_view text, Disguised which) {
   std::string spelled;
   for (size_t at = 0; at < text.size();) {
     char32_t c = 0;
@@ -46,7 +46,8 @@ std::optional<std::string> disguise_name(std::string_view text) {
   for (size_t at = 0; at < composed.size();) {
     const size_t begin = at;
     const char32_t c = next_character(composed, at);
-    out += is_common(c) ? composed.substr(begin, at - begin) : disguise(c);
+    out += c < 0x80 || (which == Disguised::uncommon && is_common(c)) ? composed.substr(begin, at - begin)
+                                                                      : disguise(c);
   }
   // Only the newest compilers read `\u{3b8}` and `\N{...}`.
   return out == spelled && !contains(text, "{") ? std::nullopt : std::optional(with_lines_of(text, out));
@@ -82,7 +83,17 @@ bool is_in_name(const File& file, const Rewritten::Edit& edit) {
 
 }  // namespace
 
-std::vector<Replacement> disguises(const File& file) {
+Disguised disguises_needed(const Unit& unit) {
+  const bool names_a_macro = std::ranges::any_of(unit.files, [](const File& file) {
+    return std::ranges::any_of(file.lexed.literals, [&](const Literal& literal) {
+      return literal.use == LiteralUse::name ||
+             (literal.use == LiteralUse::pragma && contains(literal.range.in(file.text), "_macro"));
+    });
+  });
+  return names_a_macro ? Disguised::all : Disguised::uncommon;
+}
+
+std::vector<Replacement> disguises(const File& file, Disguised which) {
   std::vector<Replacement> edits;
   for (const Finding& finding : file.lexed.findings) {
     if (info(finding.check).severity != Severity::error) continue;
@@ -101,16 +112,16 @@ std::vector<Replacement> disguises(const File& file) {
   }
   for (const Rewritten::Edit& edit : file.lexed.output.edits) {
     if (!is_in_name(file, edit)) continue;
-    if (auto name = disguise_name(edit.source.in(file.text)))
+    if (auto name = disguise_name(edit.source.in(file.text), which))
       edits.push_back({edit.source, std::move(*name)});
   }
   return edits;
 }
 
-std::string disguise_macro(const std::string& text) {
+std::string disguise_macro(const std::string& text, Disguised which) {
   if (is_clean(text)) return text;
   const File file{.text = text, .lexed = normalize(text, {})};
-  return rewrite(text, {}, disguises(file)).text;
+  return rewrite(text, {}, disguises(file, which)).text;
 }
 
 // In place, since a character is shorter than its disguise.

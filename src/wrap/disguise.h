@@ -13,12 +13,18 @@
 
 namespace glyphcc::wrap {
 
+/// Which characters of names are disguised.
+enum class Disguised { uncommon, all };
+
+/// `all` if the unit gives `push_macro` a non-ASCII name, which GCC passes over in silence.
+Disguised disguises_needed(const Unit& unit);
+
 /// The edits after which a host preprocessor reads `file` as glyphcc does. Each error among the file's
 /// findings becomes something that no compiler takes, and that is the same error once it is put back.
-std::vector<Replacement> disguises(const File& file);
+std::vector<Replacement> disguises(const File& file, Disguised which);
 
 /// The same for the value of `-D` or `-U`.
-std::string disguise_macro(const std::string& text);
+std::string disguise_macro(const std::string& text, Disguised which);
 
 std::string undisguise(std::string text);
 

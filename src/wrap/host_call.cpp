@@ -43,10 +43,6 @@ constexpr Spellings table[] = {
     {Kind::dependency_target, Spellings::joined_or_apart, "-MT -MQ"},
 };
 
-bool is_listed(std::string_view word, std::string_view list) {
-  return std::ranges::count(split(list, ' '), word) != 0;
-}
-
 /// Reads the option at `words[at]`, and leaves `at` on its last word.
 HostArgument read_option(const Strings& words, size_t& at) {
   const std::string& word = words[at];

@@ -133,6 +133,10 @@ Result<int> launch(const Strings& words) {
   if (words.empty() || words.front().starts_with('-'))
     return Error{"wrap needs a compiler and its arguments, as in 'glyphcc wrap nvcc -c k.cu'"};
   const std::string& compiler = words.front();
+  // A build that is wrapped both by its own files and from outside.
+  if (file_name(compiler) == launcher_link_name) return launch({words.begin() + 1, words.end()});
+  if (file_name(compiler) == "glyphcc" && words.size() > 1 && words[1] == "wrap")
+    return launch({words.begin() + 2, words.end()});
   if (is_ccache(compiler)) return hand_to_ccache(words);
   if (const std::string name = file_name(compiler); name == "sccache" || name == "distcc" || name == "icecc")
     return Error{concat("wrap cannot stand in front of ", name, "; give it the compiler itself, or ccache")};

@@ -5,8 +5,10 @@
 #include <map>
 #include <set>
 
+#include "locate/log.h"
 #include "support/files.h"
 #include "support/paths.h"
+#include "text/lines.h"
 #include "wrap/disguise.h"
 #include "wrap/host_call.h"
 
@@ -127,10 +129,11 @@ Result<> build(const Plan& plan, const std::string& root) {
 
 std::vector<Copy> needed_copies(const Unit& unit, const UnitRequest& request) {
   std::vector<Copy> copies;
+  const Disguised which = disguises_needed(unit);
   for (uint32_t index = 0; index < unit.files.size(); ++index) {
     const File& file = unit.files[index];
     if (is_option(file)) continue;
-    Copy copy{index, disguises(file)};
+    Copy copy{index, disguises(file, which)};
     const auto bytes = index == 0 && request.buffers.empty() ? request.main.bytes : read_file(file.name);
     if (!copy.edits.empty() || !bytes || !reads_the_same(*bytes, file.text))
       copies.push_back(std::move(copy));
@@ -168,7 +171,10 @@ Result<Mirror> Mirror::create(const Unit& unit, const UnitRequest& request, cons
     const std::string path = plan.follow(file.name);
     plan.add_searched(plan.follow(parent_path(file.name)));
     plan.add_searched(parent_path(path));
-    if (edits[index]) plan.copies.emplace(path, rewrite(file.text, {}, *edits[index]).text);
+    if (!edits[index]) continue;
+    Rewritten copy = rewrite(file.text, {}, *edits[index]);
+    plan.copies.emplace(path, copy.text);
+    mirror.copies_.emplace(path, Mirrored{&file.text, std::move(copy)});
   }
   // A header that the survey has missed may lie anywhere.
   if (std::ranges::any_of(unit.files, [](const File& file) { return file.lexed.traits.computed_include; }))
@@ -204,6 +210,36 @@ std::string Mirror::restore(std::string text) const {
     strike(text, root_);  // GCC names a system header by its real path, if that is shorter.
   }
   return undisguise(std::move(text));
+}
+
+std::string Mirror::restore_log(std::string log) const {
+  log = restore(std::move(log));
+  std::map<const Mirrored*, std::pair<Lines, Lines>> lines;
+  std::string mended;
+  for (const std::string_view line : split(log, '\n')) {
+    const std::vector<LogEntry> entries =
+        copies_.empty() ? std::vector<LogEntry>() : parse_log(without_colour(line));
+    const auto found =
+        entries.empty() || entries[0].column == 0 ? copies_.end() : copies_.find(real_path(entries[0].file));
+    if (found == copies_.end()) {
+      mended += concat(line, '\n');
+      continue;
+    }
+    const LogEntry& entry = entries.front();
+    const auto& [text, copy] = found->second;
+    if (!lines.contains(&found->second))
+      lines.emplace(&found->second, std::pair(Lines(*text), Lines(copy.text)));
+    const auto& [own, copied] = lines.at(&found->second);
+    uint32_t column = entry.column;
+    if (entry.line - 1 < std::min(own.count(), copied.count()) &&
+        column <= copied.text(entry.line).size() + 1)
+      column =
+          copy.to_source(OutputOffset{copied.start(entry.line) + column - 1}) - own.start(entry.line) + 1;
+    mended += replace_all(line, concat(':', entry.line, ':', entry.column, ':'),
+                          concat(':', entry.line, ':', column, ':')) +
+              '\n';
+  }
+  return mended;
 }
 
 }  // namespace glyphcc::wrap

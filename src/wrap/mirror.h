@@ -7,6 +7,7 @@
 // struck from the output, whatever quoting a line marker or a dependency file applies.
 #pragma once
 
+#include <map>
 #include <string>
 #include <vector>
 
@@ -29,7 +30,7 @@ class Mirror {
   /// One that changes nothing.
   Mirror() = default;
 
-  /// Builds it in the empty `folder`.
+  /// Builds it in the empty `folder`. The unit must outlive it.
   static Result<Mirror> create(const Unit& unit, const UnitRequest& request, const std::vector<Copy>& copies,
                                const std::string& folder);
 
@@ -44,7 +45,16 @@ class Mirror {
   /// What a program in the mirror wrote, as if it had read the user's own files.
   [[nodiscard]] std::string restore(std::string text) const;
 
+  /// The same for its messages, whose columns then count in the user's text too.
+  [[nodiscard]] std::string restore_log(std::string log) const;
+
  private:
+  struct Mirrored {
+    const std::string* text;  ///< The unit's.
+    Rewritten copy;
+  };
+
+  std::map<std::string, Mirrored> copies_;  ///< By real path.
   std::string root_;
   Strings left_out_;  ///< The toolkit's folders, whose headers need no image.
 };

@@ -76,7 +76,7 @@ NvccCall parse_nvcc_call(const Strings& words) {
       operands.push_back(word);
     } else if (value_of("-x", words, at) || value_of("--x", words, at)) {
       language_is_stated = true;
-    } else if (std::ranges::count(split(other_options, ' '), word) != 0) {
+    } else if (is_listed(word, other_options)) {
       ++at;
     } else if (!read_list_option(words, at, host_words)) {
       call.shows_source_in_ptx |= is_source_in_ptx(word);

@@ -3,20 +3,15 @@
 #include <algorithm>
 #include <cstdio>
 
-#include <llvm/Support/Process.h>
-
 #include "diagnostics/policy.h"
 #include "locate/translate.h"
 #include "render/render.h"
-#include "support/paths.h"
 
 namespace glyphcc::wrap {
 namespace {
 
 void print(const std::vector<Diagnostic>& diagnostics, bool color_was_asked_for) {
-  const bool on_terminal = llvm::sys::Process::StandardErrIsDisplayed() && environment("NO_COLOR").empty() &&
-                           environment("TERM") != "dumb";
-  const std::string text = render_text(diagnostics, color_was_asked_for || on_terminal);
+  const std::string text = render_text(diagnostics, color_was_asked_for || shows_color(2));
   std::fwrite(text.data(), 1, text.size(), stderr);
 }
 

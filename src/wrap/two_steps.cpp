@@ -12,10 +12,6 @@ namespace {
 
 using Kind = HostArgument::Kind;
 
-std::string without_extension(const std::string& path) {
-  return path.substr(0, path.size() - extension(path).size());
-}
-
 class TwoSteps {
  public:
   TwoSteps(const HostCall& call, const std::vector<Input>& inputs, const Session& session)
@@ -62,6 +58,7 @@ class TwoSteps {
   /// The command that reads the user's spelling of one source, less its mode and outputs.
   [[nodiscard]] Strings reading(const Item& source) const {
     const Mirror& mirror = source.mirror;
+    const Disguised which = disguises_needed(source.input->unit);
     Strings words = {session_.compiler};
     for (const HostArgument& argument : call_.arguments) {
       const std::string value = argument.value();
@@ -73,7 +70,7 @@ class TwoSteps {
         case Kind::include_dir:
         case Kind::system_dir:
         case Kind::forced_include: extend(words, argument.with_value(mirror.spell(value))); break;
-        case Kind::macro: extend(words, argument.with_value(disguise_macro(value))); break;
+        case Kind::macro: extend(words, argument.with_value(disguise_macro(value, which))); break;
         case Kind::prefix_map:
           extend(words, argument.words);
           if (mirror) extend(words, argument.with_value(mirror.spell(value)));
@@ -138,8 +135,10 @@ class TwoSteps {
     }
     if (source.argument->value() != "-") return {};
     const File& main = input.unit.files.front();
-    return write_file(source.scratch + "/input", source.mirror ? rewrite(main.text, {}, disguises(main)).text
-                                                               : input.request.main.bytes);
+    return write_file(source.scratch + "/input",
+                      source.mirror
+                          ? rewrite(main.text, {}, disguises(main, disguises_needed(input.unit))).text
+                          : input.request.main.bytes);
   }
 
   /// The first step. A compiler's failure goes to `result_`.
@@ -152,7 +151,7 @@ class TwoSteps {
     options.emplace_back("-E");
     auto finished = read(source, options);
     if (!finished) return finished.error();
-    result_.log += source.mirror.restore(finished->err);
+    result_.log += source.mirror.restore_log(finished->err);
     result_.status = std::max(result_.status, finished->ending.status);
     if (finished->ending.status != 0) return std::string();
 
@@ -183,7 +182,7 @@ class TwoSteps {
 
   [[nodiscard]] bool has_disguised_macro() const {
     return std::ranges::any_of(call_.arguments, [](const HostArgument& one) {
-      return one.kind == Kind::macro && disguise_macro(one.value()) != one.value();
+      return one.kind == Kind::macro && disguise_macro(one.value(), Disguised::uncommon) != one.value();
     });
   }
 
@@ -241,7 +240,7 @@ class TwoSteps {
       const auto finished = read(source, mode);
       if (!finished) return finished.error();
       opinion.status = std::max(opinion.status, finished->ending.status);
-      opinion.log += source.mirror.restore(finished->err);
+      opinion.log += source.mirror.restore_log(finished->err);
     }
     return opinion;
   }

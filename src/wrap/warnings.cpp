@@ -3,7 +3,7 @@
 #include <algorithm>
 #include <set>
 
-#include "driver/native_log.h"
+#include "locate/log.h"
 
 namespace glyphcc::wrap {
 namespace {
@@ -17,9 +17,7 @@ bool is_doubtful(const LogEntry& entry, bool from_clang) {
       "address duplicated-branches duplicated-cond empty-body int-in-bool-context logical-op "
       "tautological-compare useless-cast";
   if (entry.code.empty() || entry.code.starts_with("error")) return !entry.code.empty();
-  const bool is_listed =
-      std::ranges::count(split(from_clang ? clang_others : gcc_doubtful, ' '), entry.code) != 0;
-  return is_listed != from_clang;
+  return is_listed(entry.code, from_clang ? clang_others : gcc_doubtful) != from_clang;
 }
 
 }  // namespace

@@ -66,6 +66,16 @@ TEST_F(Cache, TheToolkitsOwnFilesAreInTheKey) {
   ASSERT_THAT(folder.run({"sh", "-c", "echo '#define _u039D 7002' >kit/include/deep/m.h"}), succeeds());
   std::filesystem::last_write_time(folder.path("kit/include/deep/m.h"), time);
   EXPECT_EQ(value(kit), "7002");
+  // One that comes to shadow another, and one that only a macro names.
+  folder.write("kit/include/deep/m.h", "#include \"far.h\"\n");
+  folder.write("kit/include/far.h", "#define _u039D 7003\n");
+  EXPECT_EQ(value(kit), "7003");
+  folder.write("kit/include/deep/far.h", "#define NEXT <last.h>\n#include NEXT\n");
+  folder.write("kit/include/last.h", "#define _u039D 7004\n");
+  EXPECT_EQ(value(kit), "7004");
+  EXPECT_EQ(value(kit), "7004 hit");
+  ASSERT_THAT(folder.run({"sh", "-c", "echo '#define _u039D 7002' >kit/include/last.h"}), succeeds());
+  EXPECT_EQ(value(kit), "7002");
   std::filesystem::resize_file(library, std::filesystem::file_size(library) + 1);
   EXPECT_EQ(value(kit), "7002");
 }

@@ -1,4 +1,5 @@
 #include <algorithm>
+#include <filesystem>
 
 #include "kit/kit.h"
 
@@ -20,6 +21,9 @@ TEST(Usage, EachMistakeIsOneLineWithItsCause) {
       {{"compile", "k.cu", "--frobnicate"}, "--frobnicate"},
       {{"sanitize", "k.cu", "--frobnicate"}, "--frobnicate"},
       {{"compile", "k.cu", "-o"}, "needs a value"},
+      {{"compile", "k.cu", "-c", "-o", "k.o"}, "glyphcc wrap nvcc"},
+      {{"link", "k.cu", "-o", "k.fatbin"}, "makes a cubin"},
+      {{"link", "k.cu", "-o", "k.cubin", "--emit=h"}, "does not apply"},
       {{"compile", "k.cu", "-arch=sm_7"}, "sm_75"},
       {{"compile", "k.cu", "-arch=compute_80", "-o", "k.cubin"}, "-arch=sm_80"},
       {{"compile", "k.cu", "-arch=sm_75", "-arch=sm_80", "-o", "k.ptx"}, "fatbin"},
@@ -130,6 +134,62 @@ TEST(Compile, SeveralTargetsShowASharedErrorOnce) {
       folder.glyphcc({"compile", "k.cu", "-arch=sm_75", "-arch=sm_80", "-o", "k.fatbin"});
   EXPECT_EQ(replace_all(finished.err, "error:", "").size(), finished.err.size() - 6) << finished.err;
   EXPECT_FALSE(folder.has("k.fatbin"));
+}
+
+TEST(Compile, ARenamedProgramIsItsOwnWorker) {
+  const Folder folder;
+  folder.write("k.cu", kernel(""));
+  std::filesystem::copy_file(GLYPHCC_TEST_PROGRAM, folder.path("my_compiler"));
+  EXPECT_THAT(folder.run({"env", "PATH=/absent", "./my_compiler", "compile", "k.cu", "--nvrtc",
+                          GLYPHCC_TEST_CUDA_ROOT}),
+              succeeds());
+}
+
+TEST(Compile, AnOutputThatLinksToNothingYetIsFollowed) {
+  const Folder folder;
+  folder.write("k.cu", kernel(""));
+  folder.write("out/README", "");
+  std::filesystem::create_symlink("real.ptx", folder.path("out/k.ptx"));
+  ASSERT_THAT(folder.glyphcc({"compile", "k.cu", "-o", "out/k.ptx"}), succeeds());
+  EXPECT_THAT(folder.read("out/real.ptx"), HasSubstr(".entry"));
+}
+
+TEST(Formats, AFixIsExactAndShowsNothingInvisible) {
+  const Folder folder;
+  folder.write("k.cu", kernel("float abc\uFE00def = 1; *x = abc\uFE00deg;"));
+  for (const char* format : {"json", "sarif"}) {
+    EXPECT_THAT(folder.glyphcc({"check", "k.cu", "--diagnostics-format", format}).out,
+                AllOf(HasSubstr("\"abc\\uFE00def\""), Not(HasSubstr("\uFE00"))));
+  }
+}
+
+TEST(Formats, SarifTellsAFailedRunFromACleanOne) {
+  const Folder folder;
+  folder.write("k.cu", kernel(""));
+  const auto sarif = [&](Strings words) {
+    words.insert(words.begin(), {"check", "--diagnostics-format=sarif"});
+    return folder.glyphcc(words).out;
+  };
+  EXPECT_THAT(sarif({"k.cu"}),
+              AllOf(HasSubstr("\"executionSuccessful\": true"), HasSubstr("\"results\": []")));
+  EXPECT_THAT(sarif({"absent.cu"}), AllOf(HasSubstr("\"executionSuccessful\": false"), HasSubstr("absent.cu"),
+                                          Not(HasSubstr("\"results\""))));
+  EXPECT_THAT(sarif({"k.cu", "-DX=−"}), AllOf(HasSubstr("U+2212"), Not(HasSubstr("artifactLocation"))));
+}
+
+TEST(Formats, AUriLeadsToTheFileBehindALink) {
+  const Folder folder;
+  folder.write("real/h.cuh", "int − 1;");
+  folder.write("real/sub/k.cu", "#include \"../h.cuh\"\n");
+  std::filesystem::create_symlink("real/sub", folder.path("link"));
+  EXPECT_THAT(folder.glyphcc({"check", "link/k.cu", "--diagnostics-format=sarif"}).out,
+              HasSubstr("\"real/h.cuh\""));
+}
+
+TEST(Check, AnOpenClHeaderIsOpenCl) {
+  const Folder folder;
+  folder.write("h.clh", "inline float θ(__global float* p) { return *p; }\n");
+  EXPECT_THAT(folder.check({"h.clh"}), IsEmpty());
 }
 
 TEST(Sanitize, WarnsOfWhatItCannotKeep) {

@@ -107,7 +107,8 @@ TEST(Fix, KeepsTheEncodingAndLeavesLiteralsAndProse) {
 
 TEST(Fix, LeavesWhatIsNotCertain) {
   const Folder folder;
-  const std::string doubtful = "a — b; c −−d; e /× f; p → q; int scale, sc\u0430le;";
+  const std::string doubtful =
+      "e = 1⁄2 * m + 3 ÷ 4; int v[] = {1‚2‚3};\na — b; c −−d; e /× f; p → q; int scale, sc\u0430le;";
   folder.write("k.cu", doubtful);
   EXPECT_THAT(folder.glyphcc({"check", "--fix", "--backend=none", "k.cu"}), exits(1));
   EXPECT_EQ(folder.read("k.cu"), doubtful);

@@ -69,6 +69,24 @@ TEST_F(LinkCommand, TakesTheNewestArchitectureAndWritesAMap) {
   EXPECT_THAT(read("k.json"), HasSubstr("θstep"));
 }
 
+TEST_F(LinkCommand, TakesArchivesAndRefusesCodeThatItWouldLeaveOut) {
+  write("callee.cu", callee.bytes);
+  write("whole.cu", kernel(""));
+  const auto archive = [&](const std::string& name, const char* source, const char* mode, const char* arch) {
+    ASSERT_THAT(glyphcc({"wrap", GLYPHCC_TEST_NVCC, mode, arch, source, "-o", "unit.o"}), succeeds());
+    ASSERT_THAT(run({"ar", "rc", name, "unit.o"}), succeeds());
+  };
+  archive("good.a", "callee.cu", "-dc", "-arch=sm_80");
+  archive("newer.a", "callee.cu", "-dc", "-arch=sm_90");
+  archive("whole.a", "whole.cu", "-c", "-arch=sm_80");
+  ASSERT_THAT(glyphcc({"compile", "whole.cu", "-arch=sm_80", "-o", "whole.cubin"}), succeeds());
+  EXPECT_THAT(glyphcc({"link", "b.cubin", "good.a", "-o", "k.cubin"}), succeeds());
+  EXPECT_THAT(glyphcc({"link", "b.cubin", "newer.a", "-arch=sm_80", "-o", "k.cubin"}),
+              exits(2, HasSubstr("newer.a is for sm_90")));
+  for (const char* input : {"whole.a", "whole.cubin"})
+    EXPECT_THAT(glyphcc({"link", input, "-o", "k.cubin"}), exits(2, HasSubstr("compile it with -rdc")));
+}
+
 TEST_F(LinkCommand, RefusesBadInputAndKeepsTheEarlierOutput) {
   write("k.cubin", "earlier");
   write("k.cu", callee.bytes);

@@ -2,6 +2,7 @@
 
 #include <glyphcc/glyphcc.h>
 
+#include "cache/stamps.h"
 #include "driver/executor_pool.h"
 #include "library/library_kit.h"
 #include "support/hash.h"
@@ -113,7 +114,7 @@ TEST(Program, KeepsOnlyTheLatestPrecompiledHeaders) {
   built({"k.cu", "#include <vector_types.h>\n" + source.bytes}, {.flags = {"-DN=1"}});
   const std::string base = ExecutorPool::shared(/*isolated=*/false).borrow()->pch_dir();
   ASSERT_THAT(base, Not(IsEmpty())) << "precompiling has stopped";
-  EXPECT_THAT(list_folder(join_path(base, list_folder(base).at(0))), SizeIs(4));
+  EXPECT_THAT(list_below(base + "/pch").files, SizeIs(4));
 }
 
 TEST(Program, LeavesTheLocaleAlone) {
@@ -222,30 +223,31 @@ TEST(CInterface, BuildsLinksSavesAndLoads) {
   glyphcc_module* unit = glyphcc_build(&source, 1, nullptr, 0, &options);
   glyphcc_module* linked = glyphcc_link(&unit, 1, nullptr);
   size_t size = 0;
-  const void* saved = glyphcc_save(linked, &size);
-  glyphcc_module* loaded = glyphcc_load(saved, size);
-  EXPECT_STREQ(glyphcc_messages(loaded), "");
-  EXPECT_EQ(glyphcc_build_count(loaded), 1U);
-  EXPECT_STREQ(glyphcc_target(loaded, 0), "sm_80");
-  EXPECT_STREQ(glyphcc_kernel(loaded, 0, 0), "θstep");
-  EXPECT_STREQ(glyphcc_symbol(loaded, 0, "π"), "_u03C0");
-  EXPECT_FALSE(glyphcc_kernel(loaded, 0, 1) || glyphcc_symbol(loaded, 0, "ρ") || glyphcc_target(loaded, 1));
-  const auto* fatbin = static_cast<const char*>(glyphcc_fatbin(loaded, &size));
+  const void* saved = glyphcc_module_save(linked, &size);
+  glyphcc_module* loaded = glyphcc_module_load(saved, size);
+  EXPECT_STREQ(glyphcc_module_messages(loaded), "");
+  EXPECT_EQ(glyphcc_module_build_count(loaded), 1U);
+  EXPECT_STREQ(glyphcc_module_target(loaded, 0), "sm_80");
+  EXPECT_STREQ(glyphcc_module_kernel(loaded, 0, 0), "θstep");
+  EXPECT_STREQ(glyphcc_module_symbol(loaded, 0, "π"), "_u03C0");
+  EXPECT_FALSE(glyphcc_module_kernel(loaded, 0, 1) || glyphcc_module_symbol(loaded, 0, "ρ") ||
+               glyphcc_module_target(loaded, 1));
+  const auto* fatbin = static_cast<const char*>(glyphcc_module_fatbin(loaded, &size));
   EXPECT_TRUE(TargetArchs::read({fatbin, size})->has_bin(8, 0));
-  for (glyphcc_module* module : {unit, linked, loaded}) glyphcc_free(module);
+  for (glyphcc_module* module : {unit, linked, loaded}) glyphcc_module_free(module);
 }
 
 TEST(CInterface, AFailureIsAModuleThatSaysWhy) {
   glyphcc_module* module = glyphcc_build(nullptr, 0, nullptr, 0, nullptr);
   size_t size = 1;
-  EXPECT_EQ(glyphcc_status(module), GLYPHCC_BAD_REQUEST);
-  EXPECT_EQ(glyphcc_build_status(module, 0), GLYPHCC_BAD_REQUEST);
-  EXPECT_THAT(glyphcc_messages(module), HasSubstr("no source"));
-  EXPECT_THAT(glyphcc_messages_json(module), HasSubstr("\"the program has no source\""));
-  EXPECT_FALSE(glyphcc_image(module, 0, &size) || glyphcc_save(module, nullptr) ||
-               glyphcc_fatbin(module, nullptr));
+  EXPECT_EQ(glyphcc_module_status(module), GLYPHCC_BAD_REQUEST);
+  EXPECT_EQ(glyphcc_module_build_status(module, 0), GLYPHCC_BAD_REQUEST);
+  EXPECT_THAT(glyphcc_module_messages(module), HasSubstr("no source"));
+  EXPECT_THAT(glyphcc_module_messages_json(module), HasSubstr("\"the program has no source\""));
+  EXPECT_FALSE(glyphcc_module_image(module, 0, &size) || glyphcc_module_save(module, nullptr) ||
+               glyphcc_module_fatbin(module, nullptr));
   EXPECT_EQ(size, 0U);
-  glyphcc_free(module);
+  glyphcc_module_free(module);
 }
 
 TEST(SharedLibrary, ExportsOnlyTheInterface) {
@@ -256,7 +258,7 @@ TEST(SharedLibrary, ExportsOnlyTheInterface) {
   EXPECT_THAT(listing, HasSubstr("glyphcc::link("));
   for (std::string_view line : split(listing, '\n')) {
     line.remove_prefix(line.find(' ') + 3);
-    if (line.starts_with("GLYPHCC_1")) continue;
+    if (line.starts_with("GLYPHCC_")) continue;
     EXPECT_TRUE(line.starts_with("glyphcc")) << line;
     line = line.substr(0, line.find_first_of("([@"));
     EXPECT_TRUE(contains(headers, concat(' ', line.substr(line.rfind(':') + 1), '('))) << line;

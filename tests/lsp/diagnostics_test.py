@@ -1,4 +1,5 @@
 """Where diagnostics are placed, and when they are published."""
+import json
 import os
 
 from kit import ENDLESS, Case, is_clean, kernel, messages
@@ -175,7 +176,29 @@ class Headers(Case):
         client.open("c.cuh", "constexpr float γ = 1;\n")
         self.assertEqual(client.saying("c.cuh", "until the error in k.cu")[0]["severity"], 3)
 
-    def test_host_code_gets_only_the_unicode_checks(self):
+    def test_a_header_gains_an_includer(self):
+        client = self.start()
+        self.write("f.cuh", "__device__ real φ();\n")
+        client.open("k.cu", "typedef float real;\n// here\n")
+        client.diagnostics("k.cu")
+        client.open("f.cuh", "__device__ real φ();\n")
+        client.saying("f.cuh", "real")
+        client.replace("k.cu", "// here", '#include "f.cuh"')
+        self.assertEqual(client.diagnostics("f.cuh", is_clean), [])
+
+    def test_host_code_with_an_entry_is_its_compiler_s_and_follows_a_response_file(self):
+        self.write("main.cpp", "")
+        self.write("flags.rsp", "-DOTHER")
+        self.write("compile_commands.json", json.dumps(
+            [{"directory": str(self.root), "file": "main.cpp", "command": "g++ @flags.rsp -c main.cpp"}]))
+        client = self.start()
+        client.open("main.cpp", "#include <vector>\nint f() { return Γ; }\n", "cpp")
+        [error] = client.saying("main.cpp", "Γ")
+        self.assertEqual(error["range"], client.span("main.cpp", "Γ"))
+        self.write("flags.rsp", "-DΓ=1")
+        self.assertEqual(client.diagnostics("main.cpp", is_clean), [])
+
+    def test_other_host_code_gets_only_the_unicode_checks(self):
         client = self.start()
         for name in ["main.cpp", "host.h"]:
             client.open(name, "#include <vector>\nint f() { return nothing\u00a0; }\n", "cpp")
@@ -221,6 +244,16 @@ class Settings(Case):
         client.open("k.cl", "kernel void θ(global float* x) { *x = γ; }\n", "opencl")
         [error] = client.saying("k.cl", "γ")
         self.assertEqual(error["range"], client.span("k.cl", "γ"))
+
+    def test_settings_that_break_again_are_reported_again(self):
+        client = self.start()
+        client.open("k.cu", TYPO)
+        for _ in range(2):
+            client.saying("k.cu", "θmux")
+            self.write(".glyphcc.yaml", "flgs: []\n")
+            shown = client.wait(lambda message: message.get("method") == "window/showMessage")
+            self.assertIn("flgs", shown["params"]["message"])
+            self.write(".glyphcc.yaml", "flags: []\n")
 
     def test_an_excluded_file_gets_nothing(self):
         self.write(".glyphcc.yaml", "exclude: [vendor]\n")

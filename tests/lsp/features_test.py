@@ -31,6 +31,19 @@ class Fixes(Case):
         self.assertEqual(change["textDocument"], {"uri": client.uri("k.cu"), "version": 1})
         self.assertEqual(applied(client, "k.cu", change["edits"]), client.texts["k.cu"].replace("τ_n", "τ_m"))
 
+    def test_a_fix_outlives_a_save(self):
+        client = self.start()
+        client.open("k.cu", kernel("float τ_m = 1; *x = τ_n + τ_m;"))
+        client.saying("k.cu", "did you mean")
+        client.notify("textDocument/didSave", textDocument={"uri": client.uri("k.cu")})
+        self.assertEqual([one["title"] for one in self.actions(client, "τ_n")], ["Change 'τ_n' to 'τ_m'"])
+
+    def test_fix_all_leaves_an_excluded_file(self):
+        self.write(".glyphcc.yaml", "exclude: [k.cu]\n")
+        client = self.start()
+        client.open("k.cu", kernel("*x = *x − 1;"))
+        self.assertEqual(self.actions(client, "−", only=["source.fixAll"]), [])
+
     def test_no_fix_outlives_an_edit(self):
         client = self.start()
         client.open("k.cu", kernel("float τ_m = 1; *x = τ_m / τ_n;"))

@@ -5,6 +5,7 @@
 #include <string>
 
 #include "frontend/normalize.h"
+#include "frontend/tokens.h"
 #include "text/lines.h"
 
 namespace glyphcc::test {
@@ -37,8 +38,25 @@ inline std::string find_map_fault(const std::string& text, const Rewritten& outp
                                                                    : "the end of the text maps elsewhere";
 }
 
+/// The lexer's shortcut gives the tokens that Clang gives.
+inline std::string find_shortcut_fault(const std::string& text, bool trigraphs) {
+  Lexer quick(text, trigraphs);
+  Lexer clang(text, trigraphs);
+  for (;;) {
+    const Token ours = quick.next();
+    const Token theirs = clang.next_from_clang();
+    if (ours.range != theirs.range || ours.kind != theirs.kind || ours.starts_line != theirs.starts_line ||
+        ours.spliced != theirs.spliced ||
+        (ours.ascii_word && !std::ranges::all_of(ours.range.in(text), is_word))) {
+      return concat("the shortcut misreads '", theirs.range.in(text), "' at ", theirs.range.begin);
+    }
+    if (ours.kind == Token::Kind::end) return {};
+  }
+}
+
 /// Empty if the output is ASCII, keeps the lines, maps back, and would not be changed again.
 inline std::string find_lexical_fault(const std::string& text, const Dialect& dialect) {
+  if (std::string fault = find_shortcut_fault(text, dialect.trigraphs); !fault.empty()) return fault;
   const Normalized once = normalize(text, dialect);
   const std::string& output = once.output.text;
   if (Lines(output).count() != Lines(text).count()) return "the number of lines differs";

@@ -76,6 +76,12 @@ TEST_F(Tree, AFailingFileKeepsItsOutputAndStopsNoOther) {
   EXPECT_EQ(folder.read("out/a.cu") + folder.read("out/b.cu"), "int _u03B8;int _u03C1;");
 }
 
+TEST_F(Tree, ACharsetOfSevenBitsIsDecodedToo) {
+  folder.write("src/k.cu", encode("int 密度;", "ISO-2022-JP"));
+  ASSERT_THAT(sanitize({"-o", "out", "--input-charset=ISO-2022-JP"}), succeeds());
+  EXPECT_EQ(folder.read("out/k.cu"), "int _u5BC6_u5EA6;");
+}
+
 TEST_F(Tree, LinksAndLoops) {
   folder.write("src/a/h.h", "int θ;");
   folder.write("outside/o.h", "int ρ;");

@@ -41,6 +41,27 @@ TEST_P(Host, KeepsWhatAProgramPrints) {
             "θ=1 ∂x=2 x²=3 D(x)=2 src dir/α.cpp é\n∇ 4");
 }
 
+TEST_P(Host, PopsAMacroWithANonAsciiName) {
+  write_main("a.cpp", "#pragma push_macro(\"Δ\")\n#undef Δ\n#define Δ 6\n#pragma pop_macro(\"Δ\")\n",
+             "printf(\"%d\", Δ);");
+  EXPECT_EQ(output_of({"a.cpp", "-DΔ=5"}), "5");
+}
+
+TEST_P(Host, ThePreprocessorsColumnsCountInTheUsersText) {
+  folder.write("a.cpp", "#define M(a, b) a\nint ∇a = M(1⟦); int a_name_that_is_long_enough_to_be_hit;\n");
+  EXPECT_THAT(headings(compile({"-c", "a.cpp"})), ElementsAre(at_mark("argument")));
+}
+
+TEST_P(Host, AWarningDirectiveKeepsItsOwnFlag) {
+  folder.write("a.cpp", "#warning hello\nint θ;\n");
+  EXPECT_THAT(compile({"-c", "a.cpp"}), exits(0, AllOf(HasSubstr("hello"), Not(HasSubstr("cuda-")))));
+}
+
+TEST_P(Host, MayBeWrappedTwice) {
+  folder.write("a.cpp", "int ∇a;\n");
+  EXPECT_THAT(wrap(folder, {GLYPHCC_TEST_PROGRAM, "wrap", GetParam(), "-c", "a.cpp"}), succeeds());
+}
+
 TEST_P(Host, LeavesALineMarkerInARawStringAlone) {
   write_main("a.cpp", {}, "const char* θ = R\"(\n# 1 \"h.h\" 1\nθ)\"; printf(\"%s\", θ);");
   EXPECT_EQ(output_of({"a.cpp"}), "\n# 1 \"h.h\" 1\nθ");

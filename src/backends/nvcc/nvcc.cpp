@@ -9,8 +9,8 @@
 namespace glyphcc {
 namespace {
 
-bool is_listed(std::string_view word, std::string_view list) {
-  return std::ranges::count(split(list, ' '), word.substr(0, word.find('='))) != 0;
+bool is_option(std::string_view word, std::string_view list) {
+  return is_listed(word.substr(0, word.find('=')), list);
 }
 
 /// The flags that are not the preprocessor's, less those that a check must not or cannot have.
@@ -24,12 +24,12 @@ Strings compiler_options(const Flags& flags) {
   extend(all, flags.passed);
   Strings options;
   for (size_t i = 0; i < all.size(); ++i) {
-    if (is_listed(all[i], "-code --gpu-code")) {
+    if (is_option(all[i], "-code --gpu-code")) {
       ++i;
-    } else if (is_listed(all[i], "-Xcompiler --compiler-options -Xclang") && i + 1 < all.size()) {
+    } else if (is_option(all[i], "-Xcompiler --compiler-options -Xclang") && i + 1 < all.size()) {
       extend(options, {all[i], all[i + 1]});
       ++i;
-    } else if (!is_listed(all[i], needless)) {
+    } else if (!is_option(all[i], needless)) {
       options.push_back(all[i]);
     }
   }

@@ -1,4 +1,7 @@
-// What NVRTC is known to assume, and what it must be told. A test compares the macros with NVRTC's.
+// What NVRTC is known to assume, and what it must be told.
+//
+// NVRTC is asked about the macros that the user's files name. Those listed here serve the toolkit's headers,
+// and a check without NVRTC. A test compares them with NVRTC's.
 #include <algorithm>
 
 #include <glyphcc/archs.h>
@@ -87,6 +90,8 @@ Strings nvrtc_options(const Toolkit& toolkit, const Flags& flags, const Unit& un
   extend(options, flags.passed);
   return options;
 }
+
+bool needs_stdint_first(std::string_view log) { return contains(log, "a CUDA header has made int64_t"); }
 
 Strings nvrtc_process_environment(const Toolkit& toolkit) {
   // NVRTC 10 asks for libnvrtc-builtins.so by that name, which only the search path can answer.

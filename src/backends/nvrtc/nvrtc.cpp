@@ -133,13 +133,6 @@ Strings all_options(const Nvrtc& nvrtc, const CompileRequest& request, const Arc
   return options;
 }
 
-std::vector<const char*> pointers(const auto& items, auto member) {
-  std::vector<const char*> out;
-  out.reserve(items.size());
-  for (const auto& item : items) out.push_back(std::invoke(member, item).c_str());
-  return out;
-}
-
 /// NVRTC echoes a whole line for each error in it, however long. The caret below is all that is needed.
 std::string without_long_echoes(std::string_view log) {
   constexpr size_t longest = 4096;
@@ -175,18 +168,17 @@ Result<> compile(const Nvrtc& nvrtc, const CompileRequest& request, CompileReply
   auto arch = choose_arch(nvrtc, request);
   if (!arch) return arch.error();
   Program program = nullptr;
-  int result =
-      nvrtc.call("CreateProgram", &program, request.main.text.c_str(), request.main.name.c_str(),
-                 static_cast<int>(request.headers.size()), pointers(request.headers, &NamedText::text).data(),
-                 pointers(request.headers, &NamedText::name).data());
+  int result = nvrtc.call("CreateProgram", &program, request.main.text.c_str(), request.main.name.c_str(),
+                          static_cast<int>(request.headers.size()),
+                          c_strings(request.headers, &NamedText::text).data(),
+                          c_strings(request.headers, &NamedText::name).data());
   if (result != success) return refusal(nvrtc, *arch, result, {});
   const llvm::scope_exit destroy([&] { nvrtc.call("DestroyProgram", &program); });
   for (const std::string& name : request.name_expressions)
     nvrtc.call("AddNameExpression", program, name.c_str());
 
   const Strings options = all_options(nvrtc, request, *arch);
-  result = nvrtc.call("CompileProgram", program, static_cast<int>(options.size()),
-                      pointers(options, std::identity()).data());
+  result = nvrtc.call("CompileProgram", program, static_cast<int>(options.size()), c_strings(options).data());
   reply.log = without_long_echoes(nvrtc.fetch(program, "ProgramLog"));
   if (result == compilation && !reply.log.starts_with("Command-line error") &&
       !contains(reply.log, "error: out of memory")) {

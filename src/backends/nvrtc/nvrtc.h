@@ -15,6 +15,11 @@ Environment nvrtc_environment(const Toolkit& toolkit, const Flags& flags, std::s
 /// on the library's version.
 Strings nvrtc_options(const Toolkit& toolkit, const Flags& flags, const Unit& unit, const Assembly& assembly);
 
+/// libcu++ gives `int64_t` another type than the host does, unless <stdint.h> has come before it. If the log
+/// shows that, the compile must be done again with `stdint_option` first.
+bool needs_stdint_first(std::string_view log);
+constexpr const char* stdint_option = "--pre-include=stdint.h";
+
 /// What a worker's environment needs for this library to load.
 Strings nvrtc_process_environment(const Toolkit& toolkit);
 

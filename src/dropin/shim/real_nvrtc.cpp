@@ -6,16 +6,6 @@
 #include <mutex>
 
 namespace glyphcc::dropin {
-namespace {
-
-std::vector<const char*> pointers(const auto& items, auto member) {
-  std::vector<const char*> out;
-  out.reserve(items.size());
-  for (const auto& item : items) out.push_back(std::invoke(member, item).c_str());
-  return out;
-}
-
-}  // namespace
 
 RealNvrtc::RealNvrtc(const RealLibrary& library) : library_(&library) {
   call("nvrtcVersion", &major, &minor);
@@ -24,8 +14,8 @@ RealNvrtc::RealNvrtc(const RealLibrary& library) : library_(&library) {
 int RealNvrtc::create(const Input& input, Handle& program) const {
   const int result =
       call("nvrtcCreateProgram", &program, input.source.c_str(), input.name.c_str(),
-           static_cast<int>(input.headers.size()), pointers(input.headers, &Header::text).data(),
-           pointers(input.headers, &Header::name).data());
+           static_cast<int>(input.headers.size()), c_strings(input.headers, &Header::text).data(),
+           c_strings(input.headers, &Header::name).data());
   if (result != nvrtc_success) return result;
   for (const std::string& expression : input.name_expressions)
     call("nvrtcAddNameExpression", program, expression.c_str());
@@ -40,8 +30,8 @@ int RealNvrtc::compile(Handle program, const Strings& options) const {
   const std::string numeric = lock ? std::setlocale(LC_NUMERIC, nullptr) : "";
   locale_t thread_locale = uselocale(nullptr);
 
-  const int result = call("nvrtcCompileProgram", program, static_cast<int>(options.size()),
-                          pointers(options, std::identity()).data());
+  const int result =
+      call("nvrtcCompileProgram", program, static_cast<int>(options.size()), c_strings(options).data());
   uselocale(thread_locale);
   if (lock && numeric != std::setlocale(LC_NUMERIC, nullptr)) std::setlocale(LC_NUMERIC, numeric.c_str());
   return result;

@@ -1,0 +1,23 @@
+// Which macros a compiler predefines depends on its version, the device and the options, so it is asked.
+#pragma once
+
+#include <optional>
+#include <set>
+#include <string>
+
+#include "frontend/unit.h"
+
+namespace glyphcc {
+
+/// Adds to `names` those of the unit that a compiler might define, and tells whether any is new.
+bool add_possible_macros(const Unit& unit, std::set<std::string>& names);
+
+/// A source that fails at once, and whose log tells which of `names` are defined. Their values need
+/// `#pragma message`, which NVRTC 10 lacks.
+std::string macro_probe(const std::set<std::string>& names, bool with_values);
+
+/// The directives that make a prelude agree with that log; nothing if the compiler has not answered.
+std::optional<std::string> read_macro_probe(std::string_view log, const std::set<std::string>& names,
+                                            const Flags& flags);
+
+}  // namespace glyphcc

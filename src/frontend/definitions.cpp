@@ -1,0 +1,205 @@
+#include "frontend/definitions.h"
+
+#include <algorithm>
+#include <span>
+#include <unordered_map>
+
+#include "frontend/tokens.h"
+
+namespace glyphcc {
+namespace {
+
+struct Word {
+  std::string_view text;
+  SourceRange range;
+};
+
+using Words = std::span<const Word>;
+
+/// One `#define` or `#undef`.
+struct Definition {
+  std::string_view name;
+  std::vector<std::string_view> parameters;
+  bool variadic = false;
+  std::vector<Word> body;
+};
+
+/// A file's tokens, without comments, `#if 0` and the other directives.
+struct Outline {
+  std::vector<Definition> definitions;
+  std::vector<Word> code;
+};
+
+/// `words` start with the macro's name.
+Definition read_definition(Words words) {
+  Definition definition{words[0].text};
+  size_t at = 1;
+  if (words.size() > 1 && words[1].text == "(" && words[1].range.begin == words[0].range.end) {
+    while (++at < words.size() && words[at].text != ")") {
+      const bool is_named = words[at].text == "..." && !is_listed(words[at - 1].text, "( ,");
+      definition.variadic = words[at].text == "...";
+      if (words[at].text != "," && !is_named)
+        definition.parameters.push_back(definition.variadic ? "__VA_ARGS__" : words[at].text);
+    }
+    at = std::min(at + 1, words.size());
+  }
+  definition.body.assign(words.begin() + static_cast<ptrdiff_t>(at), words.end());
+  return definition;
+}
+
+Outline outline_of(const File& file) {
+  Outline outline;
+  std::vector<Word> line;
+  int never = 0;  // The conditionals that are open, from an `#if 0` on.
+  const auto end_line = [&] {
+    const std::string_view directive = line.size() > 1 && line[0].text == "#" ? line[1].text : "";
+    if (directive.starts_with("if")) {
+      never += never > 0 || (directive == "if" && line.size() == 3 && line[2].text == "0") ? 1 : 0;
+    } else if (never > 0) {
+      never -= directive == "endif" || (never == 1 && directive.starts_with("el")) ? 1 : 0;
+    } else if (directive.empty()) {
+      extend(outline.code, line);
+    } else if (is_listed(directive, "define undef") && line.size() > 2) {
+      outline.definitions.push_back(read_definition(Words(line).subspan(2)));
+    }
+    line.clear();
+  };
+  Lexer lexer(file.text, /*trigraphs=*/false);
+  for (Token token = lexer.next(); token.kind != Token::Kind::end; token = lexer.next()) {
+    if (token.starts_line) end_line();
+    if (token.kind != Token::Kind::comment) line.push_back({token.range.in(file.text), token.range});
+  }
+  end_line();
+  return outline;
+}
+
+/// A bit for each argument of a macro. The last bit stands for all from there on.
+using ArgumentSet = uint64_t;
+
+ArgumentSet bit_of(size_t argument) { return ArgumentSet{1} << std::min<size_t>(argument, 63); }
+
+/// What some definition of a macro does with its arguments.
+struct Stringified {
+  ArgumentSet as_written = 0;
+  ArgumentSet expanded = 0;  ///< It hands them to another macro, which stringifies them.
+};
+
+class Stringifiers {
+ public:
+  explicit Stringifiers(const std::vector<Outline>& outlines) {
+    macros_["assert"].as_written = bit_of(0);
+    constexpr int most_rounds = 16;  // Each follows at least one more level of macros.
+    for (int round = 0; round < most_rounds && std::exchange(has_grown_, false); ++round) {
+      for (const Outline& outline : outlines) {
+        for (const Definition& definition : outline.definitions) learn(definition);
+      }
+    }
+  }
+
+  /// Adds the name of each call in `words` that stringifies something non-ASCII.
+  void find_calls(Words words, std::vector<SourceRange>& calls) const {
+    for_each_stringified(words, [&](const Word& callee, const Word& word, bool expanded) {
+      const bool changes = !is_clean(word.text) || (expanded && non_ascii_.contains(word.text));
+      if (changes && (calls.empty() || calls.back() != callee.range)) calls.push_back(callee.range);
+    });
+  }
+
+ private:
+  /// Calls `visit(callee, word, expanded)` for each word that the innermost such call stringifies.
+  template <class Visit>
+  void for_each_stringified(Words words, Visit visit) const {
+    struct Call {
+      const Word* callee = nullptr;
+      Stringified stringified;
+      size_t argument = 0;
+      size_t outer = 0;  ///< The call that stringifies all of this one; 0 for none.
+    };
+    std::vector<Call> open(1);
+    for (size_t at = 0; at < words.size(); ++at) {
+      const Call& inner = open.back();
+      const bool applies =
+          ((inner.stringified.as_written | inner.stringified.expanded) & bit_of(inner.argument)) != 0;
+      const size_t active = applies ? open.size() - 1 : inner.outer;
+      if (words[at].text == "(") {
+        const auto macro = at == 0 ? macros_.end() : macros_.find(words[at - 1].text);
+        open.push_back(macro == macros_.end() ? Call{.outer = active}
+                                              : Call{&words[at - 1], macro->second, 0, active});
+      } else if (words[at].text == ")") {
+        if (open.size() > 1) open.pop_back();
+      } else if (words[at].text == ",") {
+        ++open.back().argument;
+      } else if (const Call& call = open[active]; call.callee) {
+        visit(*call.callee, words[at], (call.stringified.expanded & bit_of(call.argument)) != 0);
+      }
+    }
+  }
+
+  void learn(const Definition& definition) {
+    const auto add = [&](ArgumentSet Stringified::* kind, std::string_view word) {
+      const auto parameter = std::ranges::find(definition.parameters, word);
+      if (parameter == definition.parameters.end()) return;
+      ArgumentSet arguments = bit_of(parameter - definition.parameters.begin());
+      if (definition.variadic && parameter + 1 == definition.parameters.end()) arguments = ~(arguments - 1);
+      ArgumentSet& known = macros_[definition.name].*kind;
+      has_grown_ |= (arguments & ~known) != 0;
+      known |= arguments;
+    };
+    const std::vector<Word>& body = definition.body;
+    for (size_t at = 0; at < body.size(); ++at) {
+      if (at > 0 && body[at - 1].text == "#") add(&Stringified::as_written, body[at].text);
+      const bool is_parameter = std::ranges::count(definition.parameters, body[at].text) != 0;
+      if (!is_parameter && (!is_clean(body[at].text) || non_ascii_.contains(body[at].text)))
+        has_grown_ |= non_ascii_.insert(definition.name).second;
+    }
+    for_each_stringified(
+        body, [&](const Word&, const Word& word, bool) { add(&Stringified::expanded, word.text); });
+  }
+
+  std::unordered_map<std::string_view, Stringified> macros_;
+  std::unordered_set<std::string_view> non_ascii_;  ///< The macros that expand to something that is.
+  bool has_grown_ = true;
+};
+
+}  // namespace
+
+std::unordered_set<std::string> redefined_macros(const std::deque<File>& files) {
+  std::unordered_set<std::string_view> seen;
+  std::unordered_set<std::string> redefined;
+  for (const File& file : files) {
+    for (const Definition& definition : outline_of(file).definitions) {
+      if (!seen.insert(definition.name).second) redefined.emplace(definition.name);
+    }
+  }
+  return redefined;
+}
+
+std::vector<SourceRange> calls_that_may_stringify(const std::deque<File>& files,
+                                                  const std::vector<SourceRange>& reported) {
+  std::vector<Outline> outlines;
+  outlines.reserve(files.size());
+  for (const File& file : files) outlines.push_back(outline_of(file));
+  const Stringifiers stringifiers(outlines);
+  const auto is_reported = [&](SourceRange range) {
+    const auto after = std::ranges::upper_bound(reported, range.begin, {}, &SourceRange::begin);
+    return after != reported.begin() && after[-1].contains(range.begin);
+  };
+
+  std::vector<SourceRange> calls;
+  std::unordered_set<std::string_view> reported_names;
+  for (const Word& word : outlines.front().code) {
+    if (is_reported(word.range)) reported_names.insert(word.text);
+  }
+  stringifiers.find_calls(outlines.front().code, calls);
+  std::erase_if(calls, is_reported);
+  for (const Definition& definition : outlines.front().definitions) {
+    if (reported_names.contains(definition.name)) continue;
+    // Its parameters are not the text that a call gives them.
+    std::vector<Word> body = definition.body;
+    std::erase_if(
+        body, [&](const Word& word) { return std::ranges::count(definition.parameters, word.text) != 0; });
+    stringifiers.find_calls(body, calls);
+  }
+  return calls;
+}
+
+}  // namespace glyphcc

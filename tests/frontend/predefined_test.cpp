@@ -1,0 +1,53 @@
+// Clang's preprocessor must take the branches that the compiler takes, or a written-out expansion would be
+// wrong.
+#include "kit/kit.h"
+
+namespace glyphcc::test {
+namespace {
+
+/// A program that chooses a number by `condition`, and uses it where a macro stringifies `name`.
+std::string chooser(std::string_view condition, std::string_view name) {
+  return concat("#if ", condition, "\n#define K 7001\n#else\n#define K 7002\n#endif\n",
+                "#define SHOW(a) (0 * sizeof #a + (a))\n__global__ void k(int* x) { int ", name,
+                " = 0; *x = ⟦SHOW(", name, " + K); }\n");
+}
+
+TEST(Predefined, AnExpansionHasTheValuesThatNvrtcWouldGive) {
+  const std::pair<const char*, const char*> cases[] = {
+      {"defined __grid_constant__", "-std=c++17"},      {"defined __noinline__", "-std=c++17"},
+      {"defined __cpp_exceptions", "-std=c++17"},       {"defined __FILE_NAME__", "-std=c++17"},
+      {"__CUDACC_VER_BUILD__ > 0", "-std=c++17"},       {"cudaStreamNonBlocking == 1", "-std=c++17"},
+      {"defined __SIZEOF_INT128__", "--device-int128"}, {"defined __CUDACC_RTC_MINIMAL__", "--minimal"},
+      {"__USE_FAST_MATH__ + 0", "--use_fast_math"},     {"MINE == 2", "-DMINE=2"}};
+  for (const char* nvrtc : {"", GLYPHCC_TEST_OLD_NVRTC}) {
+    for (const auto& [condition, option] : cases) {
+      const Strings options = {option, concat("--nvrtc=", nvrtc)};
+      EXPECT_EQ(compile(chooser(condition, "θ"), options), compile(chooser(condition, "t"), options))
+          << condition << ' ' << nvrtc;
+    }
+  }
+}
+
+TEST(Predefined, AComputedIncludeFollowsNvrtcsBranch) {
+  const Folder folder;
+  folder.write("yes.h", "");
+  folder.write("no.h", "#error wrong branch\n");
+  folder.write("k.cu",
+               "#ifdef __noinline__\n#define H \"yes.h\"\n#else\n#define H \"no.h\"\n#endif\n#include H\n");
+  EXPECT_THAT(folder.check(), IsEmpty());
+}
+
+TEST(Predefined, WhatAQuestionToTheCompilerChoseIsNotWrittenOut) {
+  const char* const question = "__has_builtin(__builtin_elementwise_abs)";
+  EXPECT_THAT(check(chooser(question, "θ")), ElementsAre(WarningAtMark(HasSubstr("[mangled-text]"))));
+  EXPECT_EQ(compile(chooser(question, "θ"), {"-Wno-mangled-text"}), compile(chooser(question, "t")));
+}
+
+TEST(Predefined, TheLineInAnArgumentIsNvrtcs) {
+  const std::string source = "#define T(n, x) (0 * sizeof #n + x)\n__device__ int a = T(@, __LINE__\n);\n";
+  EXPECT_EQ(compile(replace_all(source, "@", "θ"), {"-Wno-mangled-text"}),
+            compile(replace_all(source, "@", "t")));
+}
+
+}  // namespace
+}  // namespace glyphcc::test
