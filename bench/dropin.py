@@ -52,7 +52,7 @@ def compare(name: str, source: str, *options: str) -> Iterator[Row]:
     # NVRTC may start the GPU's driver, which costs the first process to do so more than the next.
     forerunner = start_client(*words)
     compile_once(forerunner)
-    for _ in range(5):
+    for _ in range(11):
         clients = [start_client(*EXEC, *words), start_client(*words)]
         time.sleep(0.3)  # Until both have started.
         for samples in (first, later, later):

@@ -19,7 +19,7 @@ constexpr auto slow_compile = 250ms;
 /// The pause in typing after which code is generated too.
 constexpr auto idle_delay = 400ms;
 
-/// How long a run may go on after an edit has overtaken it.
+/// How long a run may go on after an edit has overtaken it, besides the time that precompiling needs.
 constexpr auto stale_grace = 1500ms;
 constexpr auto disk_interval = 500ms;
 
@@ -149,12 +149,14 @@ Workspace Scheduler::snapshot() const {
 
 void Scheduler::invalidate(Entry& entry) {
   const auto now = Clock::now();
+  const auto precompiling = std::min<Clock::duration>(3 * entry.first_cost, 10s);
   entry.revision = ++revision_;
   entry.checks_due = std::min(entry.checks_due, now + checks_delay);
   entry.compile_due = now + debounce(entry.verdict_cost.usual);
   entry.generation_due = never;
   for (Lane* lane : lanes_) {
-    if (lane->uri == entry.document->uri) lane->cancel_at = std::min(lane->cancel_at, now + stale_grace);
+    if (lane->uri == entry.document->uri)
+      lane->cancel_at = std::min(lane->cancel_at, now + stale_grace + precompiling);
   }
   changed_.notify_all();
 }
@@ -283,6 +285,9 @@ void Scheduler::run(Lane& lane, Entry& entry, Executor& executor, std::unique_lo
   lane.uri.clear();
   lane.cancel_at = never;
   changed_.notify_all();
+  if (const auto found = entries_.find(task.document->uri);
+      plain && !lane.cancelled && found != entries_.end())
+    found->second.first_cost = Clock::now() - started;
   Entry* current = if_current();
   if (!current) return;
   if (task.pass == Pass::unicode) return show_progress(*current, std::move(verdict.diagnostics));
