@@ -122,18 +122,19 @@ class Observer : public clang::PPCallbacks {
     if (!preprocessor_.isParsingIfOrElifDirective()) {
       watcher.macro(word, range, *definition.getMacroInfo(), arguments);
     } else if (is_question(word) && view_.position(sources_, sources_.getExpansionLoc(range.getBegin()))) {
+      has_asked_ = true;
       watcher.note_question();
     }
   }
 
   void finish() {
     for (auto& [where, meanings] : computed_) {
-      // A directive that names another header each time stays as it is.
-      if (meanings.size() == 1)
+      // A directive stays as it is if it names another header each time, or if the compiler's may differ.
+      if (meanings.size() == 1 && !has_asked_) {
         loader_.files[where.file].lexed.includes[where.offset] = meanings.begin()->second;
-      for (const auto& [name, include] : meanings) {
-        if (meanings.size() > 1) add_alias(where.file, include);
+        continue;
       }
+      for (const auto& [name, include] : meanings) add_alias(where.file, include);
     }
     for (uint32_t index = 0; index < loader_.files.size(); ++index) {
       File& file = loader_.files[index];
@@ -173,6 +174,7 @@ class Observer : public clang::PPCallbacks {
   const clang::SourceManager& sources_;
   std::vector<Coverage> coverage_;
   ExternalInclusion last_include_;
+  bool has_asked_ = false;  ///< A question that the compiler may answer otherwise.
 
   /// For each computed include, by its file and index: what each name that it took resolves to.
   std::map<Position, std::map<std::string, Include>> computed_;

@@ -43,6 +43,16 @@ TEST(Predefined, WhatAQuestionToTheCompilerChoseIsNotWrittenOut) {
   EXPECT_EQ(compile(chooser(question, "θ"), {"-Wno-mangled-text"}), compile(chooser(question, "t")));
 }
 
+TEST(Predefined, AHeaderThatAQuestionChoseIsNeverSwapped) {
+  const Folder folder;
+  folder.write("clang.h", "");
+  folder.write("nvrtc.h", "#error\n");
+  folder.write("k.cu",
+               "#if __has_builtin(__builtin_elementwise_abs)\n#define H \"clang.h\"\n#else\n#define H "
+               "\"nvrtc.h\"\n#endif\n#include H\n");
+  EXPECT_THAT(folder.glyphcc({"check", "k.cu"}), exits(1, HasSubstr("nvrtc.h")));
+}
+
 TEST(Predefined, TheLineInAnArgumentIsNvrtcs) {
   const std::string source = "#define T(n, x) (0 * sizeof #n + x)\n__device__ int a = T(@, __LINE__\n);\n";
   EXPECT_EQ(compile(replace_all(source, "@", "θ"), {"-Wno-mangled-text"}),

@@ -4,6 +4,7 @@
 #include "dropin/shim/program.h"
 
 #include <algorithm>
+#include <atomic>
 #include <filesystem>
 
 namespace glyphcc::dropin {
@@ -92,7 +93,11 @@ int Program::compile(Strings options) {
       return original.result;
   }
   const bool ascii = is_all_ascii(request_.input);
-  const Result<bool> plain = ascii && !may_read_files(request_.input) ? true : survey(ascii);
+  const bool needs_survey = !ascii || may_read_files(request_.input);
+  // The first compile hides the start of a helper, which locating its warnings would otherwise wait for.
+  static std::atomic_flag has_compiled;
+  if (!has_compiled.test_and_set() && !needs_survey) std::ignore = survey(/*compile_meanwhile=*/true);
+  const Result<bool> plain = needs_survey ? survey(ascii) : true;
   if (plain ? *plain : ascii) compile_original();
   const bool source_counted = original.result == nvrtc_success || original.result == nvrtc_compilation_error;
   if (!source_counted) return original.result;
