@@ -1,3 +1,5 @@
+#include <llvm/Support/Compiler.h>
+
 #include "kit/kit.h"
 
 namespace glyphcc::test {
@@ -135,7 +137,8 @@ TEST(Limits, EachRefusalNamesItsFlagAndTheFlagLiftsIt) {
   }
   EXPECT_THAT(folder.glyphcc({"check", "long.cu", "--max-file-size=4K"}),
               exits(1, HasSubstr("--max-file-size")));
-  EXPECT_THAT(folder.run({"prlimit", "--as=1073741824", GLYPHCC_TEST_PROGRAM, "check", "/dev/zero"}),
+  const char* const cap = LLVM_ADDRESS_SANITIZER_BUILD ? "--as=unlimited" : "--as=1073741824";
+  EXPECT_THAT(folder.run({"prlimit", cap, GLYPHCC_TEST_PROGRAM, "check", "/dev/zero"}),
               exits(1, HasSubstr("--max-file-size")));
 }
 
