@@ -24,7 +24,9 @@ bool is_repeatable(const CompileRequest& request) {
     return contains(text, "__TIME__") || contains(text, "__DATE__") || contains(text, "__TIMESTAMP__");
   };
   const auto uses_files = [&](const std::string& option) {
-    if (option.starts_with("-D")) return reads_clock(option);
+    // One of the toolkit's headers may include the file that a macro names.
+    if (option.starts_with("-D"))
+      return reads_clock(option) || contains(option, "=\"/") || contains(option, "=</");
     if (option.starts_with("--pre-include=") ||
         (option.starts_with("-I") && request.backend == Backend::nvrtc))
       return false;

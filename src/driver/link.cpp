@@ -85,9 +85,14 @@ Result<Arch> check_inputs(const LinkJob& job) {
   const auto age = [](const Arch& arch) {
     return std::pair(arch.version, arch.suffix == 'a' ? 'z' : arch.suffix);
   };
+  // An archive may be built for every architecture, so it has a say only among archives.
+  const auto is_archive = [](const auto& entry) { return has_archive_magic(entry.first->text); };
+  const bool only_archives = std::ranges::all_of(archs, is_archive);
   Arch newest;
-  for (const auto& [input, own] : archs)
-    newest = std::ranges::max(newest, std::ranges::max(own, {}, age), {}, age);
+  for (const auto& entry : archs) {
+    if (only_archives || !is_archive(entry))
+      newest = std::ranges::max(newest, std::ranges::max(entry.second, {}, age), {}, age);
+  }
   auto target = job.target.empty() ? newest : Arch::parse(job.target);
   if (!target) return target;
   if (std::exchange(target->kind, Arch::Kind::sm) != Arch::Kind::sm && !job.target.empty())

@@ -1,8 +1,10 @@
 // NVRTC does not tell which headers it has read, so the includes of every branch are followed here.
 #include "driver/toolkit_stamp.h"
 
+#include <algorithm>
 #include <set>
 
+#include "backends/nvrtc/nvrtc.h"
 #include "cache/stamps.h"
 #include "frontend/stand_ins.h"
 #include "support/hash.h"
@@ -22,7 +24,7 @@ Strings names_included_by(const Unit& unit) {
   for (const File& file : unit.files) {
     for (const Include& include : file.lexed.includes) {
       if (include.target == Include::external) names.push_back(include.name);
-      if (include.computed && include.name.empty() && file.is_live(include.range.begin))
+      if (include.computed && include.name.empty() && include.reach != Reach::never)
         names.emplace_back(any_header);
     }
   }
@@ -44,7 +46,8 @@ Reached follow(Strings names, const Strings& folders) {
   Reached reached;
   Strings all_files;
   for (const std::string& folder : folders) {
-    if (&folder != folders.data() && is_within(folder, folders.front())) continue;
+    const auto holds = [&](const std::string& other) { return other != folder && is_within(folder, other); };
+    if (std::ranges::any_of(folders, holds)) continue;
     const Tree tree = list_below(folder);
     for (const std::string& path : tree.folders) reached.add(path);
     extend(all_files, tree.files);
@@ -80,7 +83,7 @@ Reached follow(Strings names, const Strings& folders) {
 }  // namespace
 
 std::string toolkit_stamp(const Prepared& prepared, const Store& memory) {
-  const Strings& folders = prepared.toolkit.include_dirs;
+  const Strings folders = toolkit_search_path(prepared.toolkit, prepared.request.flags);
   const Strings names = names_included_by(prepared.unit);
   const std::string key = wire::encode(std::vector<Strings>{{file_stamp(own_binary())}, folders, names});
   // The paths, and then the digest of their stamp.

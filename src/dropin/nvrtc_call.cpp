@@ -95,7 +95,7 @@ Result<Prepared> NvrtcCall::prepare(const Search& search, Executor& executor) co
   Prepared prepared{.backend = Backend::nvrtc, .toolkit = toolkit_, .request = unit_request(search)};
   const Environment& environment = prepared.request.environment;
   if (const auto read = read_unit(job_, prepared, executor); !read) return read.error();
-  prepared.assembly = assemble(prepared.unit, environment, {.folder = folder_for_headers(prepared.unit)});
+  prepared.assembly = assemble(prepared.unit, environment, folder_for_headers(prepared.unit));
   // NVRTC has its own options for making its warnings errors.
   std::erase_if(prepared.request.flags.warnings,
                 [](const std::string& flag) { return flag.starts_with("-Werror"); });

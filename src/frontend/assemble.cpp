@@ -84,15 +84,15 @@ void add_stand_ins(const Environment& environment, Assembly& assembly) {
 
 }  // namespace
 
-Assembly assemble(const Unit& unit, const Environment& environment, const AssemblyOptions& options) {
+Assembly assemble(const Unit& unit, const Environment& environment, const std::string& folder) {
   Assembly assembly;
   for (const File& file : unit.files) {
-    assembly.header_names.push_back(header_name(file, assembly.header_names.size(), options.folder));
+    assembly.header_names.push_back(header_name(file, assembly.header_names.size(), folder));
   }
   bool main_is_included = false;
   for (const File& file : unit.files) {
     std::vector<Replacement> more = file.respellings;
-    if (options.expansions) extend(more, file.expansions);
+    extend(more, file.expansions);
     for (const Include& include : file.lexed.includes) {
       rewrite_include(file, include, assembly.header_names, environment, more);
       main_is_included |= include.target == 0;

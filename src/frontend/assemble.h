@@ -28,11 +28,7 @@ struct Assembly {
   Strings name_expressions;
 };
 
-struct AssemblyOptions {
-  bool expansions = true;          ///< Without them, macros are where the user wrote them.
-  std::string folder = "glyphcc";  ///< What the headers' names start with.
-};
-
-Assembly assemble(const Unit& unit, const Environment& environment, const AssemblyOptions& options = {});
+/// The headers' names start with `folder`.
+Assembly assemble(const Unit& unit, const Environment& environment, const std::string& folder = "glyphcc");
 
 }  // namespace glyphcc

@@ -3,6 +3,7 @@
 #include <algorithm>
 #include <span>
 #include <unordered_map>
+#include <unordered_set>
 
 #include "frontend/tokens.h"
 
@@ -16,12 +17,20 @@ struct Word {
 
 using Words = std::span<const Word>;
 
-/// One `#define` or `#undef`.
 struct Definition {
   std::string_view name;
   std::vector<std::string_view> parameters;
   bool variadic = false;
+  SourceOffset offset = 0;
+  bool is_live = false;
   std::vector<Word> body;
+
+  /// The body without the parameters, which are not the text that a call gives them.
+  [[nodiscard]] std::vector<Word> own_words() const {
+    std::vector<Word> words = body;
+    std::erase_if(words, [&](const Word& word) { return std::ranges::count(parameters, word.text) != 0; });
+    return words;
+  }
 };
 
 /// A file's tokens, without comments, `#if 0` and the other directives.
@@ -32,7 +41,7 @@ struct Outline {
 
 /// `words` start with the macro's name.
 Definition read_definition(Words words) {
-  Definition definition{words[0].text};
+  Definition definition{.name = words[0].text, .offset = words[0].range.begin};
   size_t at = 1;
   if (words.size() > 1 && words[1].text == "(" && words[1].range.begin == words[0].range.end) {
     while (++at < words.size() && words[at].text != ")") {
@@ -59,8 +68,9 @@ Outline outline_of(const File& file) {
       never -= directive == "endif" || (never == 1 && directive.starts_with("el")) ? 1 : 0;
     } else if (directive.empty()) {
       extend(outline.code, line);
-    } else if (is_listed(directive, "define undef") && line.size() > 2) {
+    } else if (directive == "define" && line.size() > 2) {
       outline.definitions.push_back(read_definition(Words(line).subspan(2)));
+      outline.definitions.back().is_live = file.is_live(line[2].range.begin);
     }
     line.clear();
   };
@@ -86,12 +96,14 @@ struct Stringified {
 
 class Stringifiers {
  public:
-  explicit Stringifiers(const std::vector<Outline>& outlines) {
+  Stringifiers(const std::vector<Outline>& outlines, bool only_live) {
     macros_["assert"].as_written = bit_of(0);
     constexpr int most_rounds = 16;  // Each follows at least one more level of macros.
     for (int round = 0; round < most_rounds && std::exchange(has_grown_, false); ++round) {
       for (const Outline& outline : outlines) {
-        for (const Definition& definition : outline.definitions) learn(definition);
+        for (const Definition& definition : outline.definitions) {
+          if (definition.is_live || !only_live) learn(definition);
+        }
       }
     }
   }
@@ -103,6 +115,9 @@ class Stringifiers {
       if (changes && (calls.empty() || calls.back() != callee.range)) calls.push_back(callee.range);
     });
   }
+
+  /// Whether this macro stringifies something non-ASCII, whatever its arguments are.
+  [[nodiscard]] bool always_does(std::string_view name) const { return always_.contains(name); }
 
  private:
   /// Calls `visit(callee, word, expanded)` for each word that the innermost such call stringifies.
@@ -145,6 +160,13 @@ class Stringifiers {
       known |= arguments;
     };
     const std::vector<Word>& body = definition.body;
+    if (!body.empty() && body.front().text == "_Pragma") return;  // The names in a pragma are to be mangled.
+    if (const auto aliased = body.empty() ? macros_.end() : macros_.find(body.back().text);
+        aliased != macros_.end()) {
+      const ArgumentSet arguments = aliased->second.as_written | aliased->second.expanded;
+      has_grown_ |= (arguments & ~macros_[definition.name].expanded) != 0;
+      macros_[definition.name].expanded |= arguments;
+    }
     for (size_t at = 0; at < body.size(); ++at) {
       if (at > 0 && body[at - 1].text == "#") add(&Stringified::as_written, body[at].text);
       const bool is_parameter = std::ranges::count(definition.parameters, body[at].text) != 0;
@@ -153,51 +175,95 @@ class Stringifiers {
     }
     for_each_stringified(
         body, [&](const Word&, const Word& word, bool) { add(&Stringified::expanded, word.text); });
+    const std::vector<Word> own = definition.own_words();
+    std::vector<SourceRange> calls;
+    find_calls(own, calls);
+    if (!calls.empty() || std::ranges::any_of(own, [&](const Word& word) { return always_does(word.text); }))
+      has_grown_ |= always_.insert(definition.name).second;
   }
 
   std::unordered_map<std::string_view, Stringified> macros_;
   std::unordered_set<std::string_view> non_ascii_;  ///< The macros that expand to something that is.
+  std::unordered_set<std::string_view> always_;
   bool has_grown_ = true;
 };
 
-}  // namespace
-
-std::unordered_set<std::string> redefined_macros(const std::deque<File>& files) {
-  std::unordered_set<std::string_view> seen;
-  std::unordered_set<std::string> redefined;
-  for (const File& file : files) {
-    for (const Definition& definition : outline_of(file).definitions) {
-      if (!seen.insert(definition.name).second) redefined.emplace(definition.name);
-    }
+/// Tells whether the preprocessor has seen the code at an offset of `file` stringify, and warned.
+auto has_warning_in(const File& file) {
+  std::vector<SourceRange> ranges;
+  for (const Finding& finding : file.lexed.findings) {
+    if (finding.check == Check::mangled_text) ranges.push_back(finding.range);
   }
-  return redefined;
+  return [ranges = std::move(ranges)](SourceOffset offset) {
+    const auto after = std::ranges::upper_bound(ranges, offset, {}, &SourceRange::begin);
+    return after != ranges.begin() && after[-1].contains(offset);
+  };
 }
 
-std::vector<SourceRange> calls_that_may_stringify(const std::deque<File>& files,
-                                                  const std::vector<SourceRange>& reported) {
+/// The calls in `code` that stringify by `all` the macros. What live code does with `live` macros is left
+/// out, since the preprocessor knows that better.
+std::vector<SourceRange> unseen_calls(const File& file, Words code, const Stringifiers& all,
+                                      const Stringifiers& live) {
+  std::vector<SourceRange> calls;
+  std::vector<SourceRange> known;
+  all.find_calls(code, calls);
+  live.find_calls(code, known);
+  std::ranges::sort(known, {}, &SourceRange::begin);
+  const auto has_warning = has_warning_in(file);
+  std::erase_if(calls, [&](SourceRange call) {
+    return has_warning(call.begin) ||
+           (file.is_live(call.begin) &&
+            std::ranges::binary_search(known, call.begin, {}, &SourceRange::begin));
+  });
+  return calls;
+}
+
+std::vector<Outline> outlines_of(const std::deque<File>& files) {
   std::vector<Outline> outlines;
   outlines.reserve(files.size());
   for (const File& file : files) outlines.push_back(outline_of(file));
-  const Stringifiers stringifiers(outlines);
-  const auto is_reported = [&](SourceRange range) {
-    const auto after = std::ranges::upper_bound(reported, range.begin, {}, &SourceRange::begin);
-    return after != reported.begin() && after[-1].contains(range.begin);
-  };
+  return outlines;
+}
 
-  std::vector<SourceRange> calls;
+}  // namespace
+
+std::vector<SourceRange> calls_that_may_stringify(const std::deque<File>& files) {
+  const std::vector<Outline> outlines = outlines_of(files);
+  const Stringifiers all(outlines, /*only_live=*/false);
+  const Stringifiers live(outlines, /*only_live=*/true);
+  std::vector<SourceRange> calls = unseen_calls(files.front(), outlines.front().code, all, live);
+
+  const auto has_warning = has_warning_in(files.front());
   std::unordered_set<std::string_view> reported_names;
   for (const Word& word : outlines.front().code) {
-    if (is_reported(word.range)) reported_names.insert(word.text);
+    if (has_warning(word.range.begin)) reported_names.insert(word.text);
   }
-  stringifiers.find_calls(outlines.front().code, calls);
-  std::erase_if(calls, is_reported);
   for (const Definition& definition : outlines.front().definitions) {
-    if (reported_names.contains(definition.name)) continue;
-    // Its parameters are not the text that a call gives them.
-    std::vector<Word> body = definition.body;
-    std::erase_if(
-        body, [&](const Word& word) { return std::ranges::count(definition.parameters, word.text) != 0; });
-    stringifiers.find_calls(body, calls);
+    if (!reported_names.contains(definition.name)) all.find_calls(definition.own_words(), calls);
+  }
+  return calls;
+}
+
+std::vector<std::vector<SourceRange>> calls_that_may_stringify(
+    const std::deque<File>& files, const std::function<bool(Position)>& is_in_doubt) {
+  std::vector<Outline> outlines = outlines_of(files);
+  for (uint32_t index = 0; index < files.size(); ++index) {
+    const auto is_dead = [&](SourceOffset at) {
+      return !files[index].is_live(at) && !is_in_doubt({index, at});
+    };
+    std::erase_if(outlines[index].code, [&](const Word& word) { return is_dead(word.range.begin); });
+    std::erase_if(outlines[index].definitions, [&](const Definition& one) { return is_dead(one.offset); });
+  }
+  const Stringifiers all(outlines, /*only_live=*/false);
+  const Stringifiers live(outlines, /*only_live=*/true);
+  std::vector<std::vector<SourceRange>> calls;
+  for (uint32_t index = 0; index < files.size(); ++index) {
+    const File& file = files[index];
+    calls.push_back(unseen_calls(file, outlines[index].code, all, live));
+    for (const Word& word : outlines[index].code) {
+      if (all.always_does(word.text) && !(file.is_live(word.range.begin) && live.always_does(word.text)))
+        calls.back().push_back(word.range);
+    }
   }
   return calls;
 }

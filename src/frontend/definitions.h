@@ -2,20 +2,19 @@
 #pragma once
 
 #include <deque>
-#include <string>
-#include <unordered_set>
+#include <functional>
 #include <vector>
 
 #include "frontend/unit.h"
 
 namespace glyphcc {
 
-/// The names that `files` define or undefine more than once, so that a condition may choose their meaning.
-std::unordered_set<std::string> redefined_macros(const std::deque<File>& files);
+/// The calls in the first of `files` that would turn non-ASCII code into text in a branch that the
+/// preprocessor has not taken, or in another file. Those that have a `mangled-text` finding are left out.
+std::vector<SourceRange> calls_that_may_stringify(const std::deque<File>& files);
 
-/// The calls in the first of `files` that turn non-ASCII code into text under some flags. Those that
-/// `reported`, which is in order, covers, themselves or through the macro that holds them, are left out.
-std::vector<SourceRange> calls_that_may_stringify(const std::deque<File>& files,
-                                                  const std::vector<SourceRange>& reported);
+/// The same for each of `files`, where only the branches that are in doubt could have been taken instead.
+std::vector<std::vector<SourceRange>> calls_that_may_stringify(
+    const std::deque<File>& files, const std::function<bool(Position)>& is_in_doubt);
 
 }  // namespace glyphcc

@@ -6,7 +6,7 @@
 #include <clang/Lex/MacroArgs.h>
 #include <clang/Lex/Preprocessor.h>
 
-#include "frontend/definitions.h"
+#include "frontend/doubts.h"
 #include "frontend/tokens.h"
 #include "support/paths.h"
 
@@ -61,11 +61,6 @@ std::string line_ends(std::string_view text) {
   return ends;
 }
 
-bool is_identity(const clang::MacroInfo& macro, const clang::IdentifierInfo* name) {
-  return macro.isObjectLike() && macro.getNumTokens() == 1 &&
-         macro.getReplacementToken(0).getIdentifierInfo() == name;
-}
-
 }  // namespace
 
 ExpansionWatcher::ExpansionWatcher(ClangView& view, clang::Preprocessor& preprocessor)
@@ -74,11 +69,7 @@ ExpansionWatcher::ExpansionWatcher(ClangView& view, clang::Preprocessor& preproc
       preprocessor_(preprocessor),
       sources_(preprocessor.getSourceManager()) {}
 
-void ExpansionWatcher::note_question() {
-  if (!doubtful_) doubtful_ = redefined_macros(files_);
-}
-
-void ExpansionWatcher::macro(std::string_view name, clang::SourceRange range,
+void ExpansionWatcher::macro(std::string_view name, bool in_doubt, clang::SourceRange range,
                              const clang::MacroInfo& definition, const clang::MacroArgs* arguments) {
   const clang::CharSourceRange outer = sources_.getExpansionRange(range);
   if (!ClangView::file_of(sources_, sources_.getFileID(outer.getBegin()))) return;
@@ -92,8 +83,7 @@ void ExpansionWatcher::macro(std::string_view name, clang::SourceRange range,
   // In an argument, Clang gives `__LINE__` the line where it stands, and NVRTC the invocation's last.
   const bool line_differs = name == "__LINE__" && sources_.getSpellingLineNumber(end) !=
                                                       sources_.getSpellingLineNumber(invocations_.back().end);
-  invocations_.back().opaque |= name == "__COUNTER__" || name == "_Pragma" || line_differs ||
-                                is_question(name) || (doubtful_ && doubtful_->contains(std::string(name)));
+  invocations_.back().opaque |= name == "__COUNTER__" || name == "_Pragma" || line_differs || in_doubt;
 
   const auto changes = [&](const clang::Token& token) { return !is_clean(preprocessor_.getSpelling(token)); };
   const auto body = definition.tokens();

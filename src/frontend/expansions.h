@@ -8,7 +8,6 @@
 
 #include <map>
 #include <set>
-#include <unordered_set>
 #include <vector>
 
 #include <clang/Lex/Token.h>
@@ -22,11 +21,6 @@ class MacroInfo;
 
 namespace glyphcc {
 
-/// Whether this is one of the preprocessor's questions about the compiler, such as `__has_builtin`.
-inline bool is_question(std::string_view name) {
-  return (name.starts_with("__has_") && !name.starts_with("__has_include")) || name.starts_with("__is_");
-}
-
 class ExpansionWatcher {
  public:
   ExpansionWatcher(ClangView& view, clang::Preprocessor& preprocessor);
@@ -34,12 +28,9 @@ class ExpansionWatcher {
   /// Each token that the preprocessor gives, in order, up to and with the end of the file.
   void token(const clang::Token& token);
 
-  /// The macro `name` was expanded at `range`.
-  void macro(std::string_view name, clang::SourceRange range, const clang::MacroInfo& definition,
-             const clang::MacroArgs* arguments);
-
-  /// The user's code has asked something like `__has_builtin`, which the compiler may answer otherwise.
-  void note_question();
+  /// The macro `name` was expanded at `range`. It is `in_doubt` if the compiler may define it otherwise.
+  void macro(std::string_view name, bool in_doubt, clang::SourceRange range,
+             const clang::MacroInfo& definition, const clang::MacroArgs* arguments);
 
   /// Writes the results into the loader's files. `live_count(position)` is the number of inclusions
   /// of that file in which the position was not skipped.
@@ -90,8 +81,6 @@ class ExpansionWatcher {
   clang::Preprocessor& preprocessor_;
   const clang::SourceManager& sources_;
 
-  /// The macros whose definition may have been chosen by such an answer.
-  std::optional<std::unordered_set<std::string>> doubtful_;
   std::vector<Item> window_;  ///< Tokens since the last that ended every string and invocation.
   std::vector<Invocation> invocations_;
   int depth_ = 0;

@@ -144,7 +144,7 @@ class Normalizer {
           first && token.kind == Kind::number && is_one_of(spell(token), {"0", "1"}) ? spell(token)[0] : '?';
     } else if (directive_ == Directive::define) {
       if (first) defined_.insert(spell(token));
-      if (token.kind == Kind::hash) result_.traits.stringifies = true;
+      if (token.kind == Kind::hash || spell(token) == "assert") result_.traits.stringifies = true;
     } else if (directive_ == Directive::include && first) {
       result_.traits.computed_include |= out_.reach != Reach::never;
       result_.includes.push_back({include_kind(), token.range, keyword_.range, {}, false, out_.reach, true});

@@ -8,6 +8,7 @@
 #include <clang/Lex/Preprocessor.h>
 
 #include "frontend/definitions.h"
+#include "frontend/doubts.h"
 #include "frontend/expansions.h"
 #include "frontend/unit.h"
 
@@ -39,8 +40,9 @@ struct Coverage {
 
 class Observer : public clang::PPCallbacks {
  public:
-  Observer(ClangView& view, clang::Preprocessor& preprocessor)
+  Observer(ClangView& view, clang::Preprocessor& preprocessor, const Doubts& doubts)
       : watcher(view, preprocessor),
+        doubts_(doubts),
         view_(view),
         loader_(view.loader()),
         preprocessor_(preprocessor),
@@ -84,7 +86,10 @@ class Observer : public clang::PPCallbacks {
     found.name = name;
     found.angled = angled;
     loader_.resolve(at->file, found);
-    computed_[{at->file, static_cast<SourceOffset>(include - includes.begin())}].emplace(found.name, found);
+    const Position key{at->file, static_cast<SourceOffset>(include - includes.begin())};
+    computed_[key].emplace(found.name, found);
+    if (last_doubt_ && last_doubt_->file == at->file && found.range.contains(last_doubt_->offset))
+      doubtful_includes_.insert(key);
   }
 
   void HasInclude(clang::SourceLocation where, llvm::StringRef name, bool angled,
@@ -118,19 +123,17 @@ class Observer : public clang::PPCallbacks {
 
   void MacroExpands(const clang::Token& name, const clang::MacroDefinition& definition,
                     clang::SourceRange range, const clang::MacroArgs* arguments) override {
+    if (preprocessor_.isParsingIfOrElifDirective()) return;
     const std::string_view word = name.getIdentifierInfo()->getName();
-    if (!preprocessor_.isParsingIfOrElifDirective()) {
-      watcher.macro(word, range, *definition.getMacroInfo(), arguments);
-    } else if (is_question(word) && view_.position(sources_, sources_.getExpansionLoc(range.getBegin()))) {
-      has_asked_ = true;
-      watcher.note_question();
-    }
+    const bool in_doubt = doubts_.has(word);
+    if (in_doubt) last_doubt_ = view_.position(sources_, sources_.getExpansionLoc(range.getBegin()));
+    watcher.macro(word, in_doubt, range, *definition.getMacroInfo(), arguments);
   }
 
   void finish() {
     for (auto& [where, meanings] : computed_) {
       // A directive stays as it is if it names another header each time, or if the compiler's may differ.
-      if (meanings.size() == 1 && !has_asked_) {
+      if (meanings.size() == 1 && !doubtful_includes_.contains(where)) {
         loader_.files[where.file].lexed.includes[where.offset] = meanings.begin()->second;
         continue;
       }
@@ -142,6 +145,7 @@ class Observer : public clang::PPCallbacks {
       if (file.role != File::Role::name_expression) file.dead = coverage(index).dead();
     }
     watcher.finish([&](Position at) { return coverage(at.file).live_count(at.offset); });
+    if (!loader_.request().environment.flags_unknown) warn_of_branches_in_doubt();
   }
 
   ExpansionWatcher watcher;
@@ -150,6 +154,33 @@ class Observer : public clang::PPCallbacks {
   Coverage& coverage(uint32_t file) {
     if (coverage_.size() <= file) coverage_.resize(file + 1);
     return coverage_[file];
+  }
+
+  void warn_of_branches_in_doubt() {
+    std::map<Position, int> depths;  // Changes in the number of such conditionals that are open; then totals.
+    for (const clang::SourceRange range : doubts_.conditionals()) {
+      const auto begin = view_.position(sources_, range.getBegin());
+      const auto end = view_.position(sources_, range.getEnd());
+      if (!begin || !end) continue;
+      ++depths[*begin];
+      --depths[*end];
+    }
+    if (depths.empty()) return;
+    int total = 0;
+    for (auto& [where, depth] : depths) depth = total += depth;
+    const auto is_in_doubt = [&](Position at) {
+      const auto after = depths.upper_bound(at);
+      return after != depths.begin() && std::prev(after)->second > 0;
+    };
+    const auto calls = calls_that_may_stringify(loader_.files, is_in_doubt);
+    for (size_t index = 0; index < calls.size(); ++index) {
+      for (const SourceRange call : calls[index]) {
+        loader_.files[index].lexed.findings.push_back(
+            {Check::mangled_text, call,
+             "in a branch that only the compiler can choose, this macro turns non-ASCII code into text, "
+             "which the program will have in its ASCII spelling"});
+      }
+    }
   }
 
   void add_alias(uint32_t includer, const Include& include) {
@@ -168,13 +199,15 @@ class Observer : public clang::PPCallbacks {
                 "another file; name it directly")});
   }
 
+  const Doubts& doubts_;
   ClangView& view_;
   Loader& loader_;
   clang::Preprocessor& preprocessor_;
   const clang::SourceManager& sources_;
   std::vector<Coverage> coverage_;
   ExternalInclusion last_include_;
-  bool has_asked_ = false;  ///< A question that the compiler may answer otherwise.
+  std::optional<Position> last_doubt_;  ///< Where a macro that is in doubt was last expanded.
+  std::set<Position> doubtful_includes_;
 
   /// For each computed include, by its file and index: what each name that it took resolves to.
   std::map<Position, std::map<std::string, Include>> computed_;
@@ -189,7 +222,9 @@ class StudyAction : public clang::PreprocessorFrontendAction {
     preprocessor.getDiagnostics().setSuppressAllDiagnostics(true);
     preprocessor.IgnorePragmas();
     view_.set_predefines(preprocessor);
-    auto owned = std::make_unique<Observer>(view_, preprocessor);
+    auto doubts = std::make_unique<Doubts>(preprocessor);
+    auto owned = std::make_unique<Observer>(view_, preprocessor, *doubts);
+    preprocessor.addPPCallbacks(std::move(doubts));
     Observer& observer = *owned;
     preprocessor.addPPCallbacks(std::move(owned));
     preprocessor.EnterMainSourceFile();
@@ -208,13 +243,8 @@ class StudyAction : public clang::PreprocessorFrontendAction {
 
 /// The preprocessor has taken one way through the branches, and other flags would take another.
 void warn_of_other_branches(std::deque<File>& files) {
-  std::vector<Finding>& findings = files.front().lexed.findings;
-  std::vector<SourceRange> reported;
-  for (const Finding& finding : findings) {
-    if (finding.check == Check::mangled_text) reported.push_back(finding.range);
-  }
-  for (const SourceRange call : calls_that_may_stringify(files, reported)) {
-    findings.push_back(
+  for (const SourceRange call : calls_that_may_stringify(files)) {
+    files.front().lexed.findings.push_back(
         {Check::mangled_text, call,
          "this macro may turn non-ASCII code into text, which the program will have in its ASCII "
          "spelling; 'glyphcc compile' and 'glyphcc wrap' keep it"});

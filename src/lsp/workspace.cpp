@@ -63,8 +63,8 @@ Result<Job> make_job(const Workspace& workspace, const std::string& path, std::s
   for (const DocumentPtr& document : workspace.open) {
     const bool is_main =
         document->path == path || (job.main.name.empty() && real_path(document->path) == real);
-    (is_main ? job.main : job.buffers.emplace_back()) = {is_main ? path : document->path,
-                                                         document->text.bytes(), "UTF-8"};
+    Source& source = is_main ? job.main : job.buffers.emplace_back();
+    source = Source{is_main ? path : document->path, document->text.bytes(), "UTF-8"};
     if (is_main && document->language == "opencl") job.flags.language = "cl";
   }
   if (!job.main.name.empty()) return job;

@@ -109,7 +109,7 @@ Result<Finished> run(const Command& command, const RunOptions& options) {
   int failure = 0;
   for (const int i : {0, 1}) {
     int ends[2];
-    if (!(i == 0 ? options.capture_out : options.capture_err)) continue;
+    if (i == 0 && !options.capture_out) continue;
     if (pipe2(ends, O_CLOEXEC) != 0) {
       failure = errno;
       break;

@@ -56,8 +56,7 @@ struct Finished {
 };
 
 struct RunOptions {
-  bool capture_out = true;
-  bool capture_err = true;
+  bool capture_out = true;   ///< Standard error always is.
   bool share_input = false;  ///< Whether the child reads our standard input, instead of nothing.
   Deadline deadline;
 };

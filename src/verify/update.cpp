@@ -3,6 +3,7 @@
 #include <algorithm>
 #include <map>
 #include <set>
+#include <utility>
 
 #include "diagnostics/catalogue.h"
 #include "frontend/tokens.h"
@@ -57,17 +58,22 @@ class Updater {
     }
     left += SourceRange{at, comment.end}.in(text_);
     if (left.find_first_not_of("/* \t\\\n") != std::string::npos) {
-      for (const Expectation& one : gone) erase({blanks_before(one.range.begin), one.range.end});
+      for (const Expectation& one : gone) {
+        const SourceRange range{blanks_before(one.range.begin), one.range.end};
+        // A `*` before it and a `/` after it would end the comment.
+        const bool is_tight = range.end < text_.size() && !contains(" \t\n", text_.substr(range.end, 1));
+        erase(range, follows_backslash(range.begin) ? " //" : is_tight ? " " : "");
+      }
       return;
     }
     SourceRange range{blanks_before(comment.begin), comment.end};
     const bool ends_line = range.end == text_.size() || text_[range.end] == '\n';
+    if (follows_backslash(range.begin)) return erase(range, " /**/");
     if (!ends_line) return erase(comment, " ");
     const uint32_t line = lines_.line_of(range.begin);
     if (lines_.start(line) == range.begin && free_line_for(line) == line && range.end < text_.size())
       ++range.end;
-    // With the comment gone, a backslash before it would join two lines.
-    erase(range, range.begin > 0 && text_[range.begin - 1] == '\\' ? " //" : "");
+    erase(range);
   }
 
   void add(const Seen& seen) {
@@ -110,6 +116,13 @@ class Updater {
   [[nodiscard]] SourceOffset blanks_before(SourceOffset at) const {
     while (at > 0 && (text_[at - 1] == ' ' || text_[at - 1] == '\t')) --at;
     return at;
+  }
+
+  /// If so, something must stay at `at`, or the backslash may join two lines.
+  [[nodiscard]] bool follows_backslash(SourceOffset at) const {
+    const std::string_view before(text_.data(), at);
+    const std::string_view solid = before.substr(0, before.find_last_not_of(" \t\f\v") + 1);
+    return solid.ends_with('\\') || solid.ends_with("?\?/");
   }
 
   [[nodiscard]] uint32_t free_line_for(uint32_t line) const {
@@ -200,6 +213,18 @@ std::vector<Replacement> update_expectations(const std::string& text, const std:
   for (const auto& [comment, expectations] : gone) updater.remove(expectations);
   for (const Seen& seen : comparison.unexpected) updater.add(seen);
   return std::move(updater).finish(kept);
+}
+
+std::string code_of(const std::string& text) {
+  Lexer lexer(text, /*trigraphs=*/false);
+  std::string code;
+  bool starts_line = true;
+  for (Token token = lexer.next(); token.kind != Token::Kind::end; token = lexer.next()) {
+    starts_line |= token.starts_line;
+    if (token.kind != Token::Kind::comment)
+      code += concat(std::exchange(starts_line, false) ? '\n' : ' ', token.range.in(text));
+  }
+  return code;
 }
 
 }  // namespace glyphcc

@@ -17,4 +17,7 @@ std::vector<Replacement> update_expectations(const std::string& text, const std:
                                              std::span<const Expectation> active,
                                              const Comparison& comparison);
 
+/// The tokens of `text` in their lines, without comments. No update may change this.
+std::string code_of(const std::string& text);
+
 }  // namespace glyphcc

@@ -175,6 +175,8 @@ Result<bool> update(Trial& trial, const Job& job, Executor& executor) {
     if (const auto judged = judge(next, executor); !judged) return judged.error();
   }
   if (needs_update(next) || !next.malformed.empty()) return false;
+  if (code_of(next.text) != code_of(trial.text))
+    return Error{"new comments would change the code here; edit the expectations by hand"};
   if (const auto saved = write_file(job.main.name, next.job.main.bytes); !saved) return saved.error();
   trial = std::move(next);
   return true;

@@ -7,13 +7,17 @@
 #endif
 #define TRACE(...) SHOW(__VA_ARGS__, 0)
 #define ANGLE θ
+#define REPORT SHOW
+#define PRAGMA(x) _Pragma(#x)
 
 void f(float θ) {
   SHOW(θ, 1);  // expected-warning@:3 {{may turn non-ASCII code into text}}
   SHOW(angle, θ);
   SHOW(ANGLE, 1);
   TRACE(ANGLE);  // expected-warning@:3 {{may turn non-ASCII code into text}}
+  REPORT(θ, 1);  // expected-warning@:3 {{may turn non-ASCII code into text}}
 #ifdef CHECKED
+  PRAGMA(unroll θ)
   assert(sin(θ) > 0);  // expected-warning@:3 {{may turn non-ASCII code into text}}
 #endif
 #if 0

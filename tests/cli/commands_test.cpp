@@ -1,6 +1,7 @@
 #include <algorithm>
 #include <filesystem>
 
+#include "backends/nvrtc/toolkit.h"
 #include "kit/kit.h"
 
 namespace glyphcc::test {
@@ -134,6 +135,11 @@ TEST(Compile, SeveralTargetsShowASharedErrorOnce) {
       folder.glyphcc({"compile", "k.cu", "-arch=sm_75", "-arch=sm_80", "-o", "k.fatbin"});
   EXPECT_EQ(replace_all(finished.err, "error:", "").size(), finished.err.size() - 6) << finished.err;
   EXPECT_FALSE(folder.has("k.fatbin"));
+}
+
+TEST(Compile, AFolderWithinTheToolkitIsSearched) {
+  const std::string folder = find_toolkit({})->include_dirs.back() + "/cuda/std";
+  EXPECT_THAT(check(kernel("", "#include <__cccl/version.h>\n"), {"-I", folder}), IsEmpty());
 }
 
 TEST(Compile, ARenamedProgramIsItsOwnWorker) {

@@ -76,9 +76,13 @@ except ChildProcessError:
     print("no children")"""), "True True 1\nno children\n")
         self.assertTrue(wait_until(lambda: not helpers(os.getcwd())))
 
-    def test_ascii_source_that_reads_no_file_starts_no_helper(self):
+    def test_of_ascii_sources_that_read_no_file_only_the_first_starts_a_helper(self):
         self.assertEqual(self.script("""
-program = Program(kernel("", '#include "a.h"\\n'), {"a.h": ""}).compile("-I.")
+def plain(): return Program(kernel("", '#include "a.h"\\n'), {"a.h": ""}).compile("-I.")
+plain()
+os.kill(*helpers(os.getcwd()), signal.SIGKILL)
+wait_until(lambda: not helpers(os.getcwd()))
+program = plain()
 print(program.result, program.log, helpers(os.getcwd()))"""), "0  []\n")
 
     def test_forked_and_spawned_children(self):

@@ -43,6 +43,39 @@ TEST(Predefined, WhatAQuestionToTheCompilerChoseIsNotWrittenOut) {
   EXPECT_EQ(compile(chooser(question, "θ"), {"-Wno-mangled-text"}), compile(chooser(question, "t")));
 }
 
+TEST(Predefined, DoubtSpreadsThroughHeadersAndMacros) {
+  for (const char* before :
+       {"#if __has_builtin(__builtin_elementwise_abs)\n#define YES 1\n#endif\n",
+        "#if !__has_builtin(__builtin_elementwise_abs)\n#define YES 1\n#endif\n",
+        "#include <cuda/std/version>\n#ifdef _CCCL_BUILTIN_POPCOUNT\n#define YES 1\n#endif\n"}) {
+    for (const char* condition : {"YES", "defined YES"})
+      EXPECT_THAT(check(before + chooser(condition, "θ")),
+                  ElementsAre(WarningAtMark(HasSubstr("[mangled-text]"))));
+  }
+}
+
+TEST(Predefined, WhatOnlyTheCompilersBranchStringifiesIsWarnedOf) {
+  const auto branches = [](std::string_view clang, std::string_view nvrtc) {
+    return concat("#if __has_builtin(__builtin_elementwise_abs)\n", clang, "\n#else\n", nvrtc, "\n#endif\n");
+  };
+  const std::string macros = "#define STR(a) #a\n#define NAME STR(θ)\n#define TITLE NAME\n";
+  for (const std::string& code :
+       {branches("", "const char* s = ⟦STR(θ);"), branches("", "const char* s = ⟦TITLE;"),
+        branches("#define TEXT_OF(a) 0", "#define TEXT_OF(a) #a") + "const char* s = ⟦TEXT_OF(θ);\n"}) {
+    EXPECT_THAT(check(kernel("\n" + code + "*x = s[0];", macros)),
+                ElementsAre(WarningAtMark(HasSubstr("[mangled-text]"))));
+  }
+  const std::string elsewhere = "#ifdef OTHER\nSTR(θ);\n#endif\n*x = TITLE[0] + STR(ρ)[0];";
+  EXPECT_THAT(check(kernel("\n" + branches("", "*x = STR(t)[0];") + elsewhere, macros)), IsEmpty());
+}
+
+TEST(Predefined, AnAssertIsKeptBesideTheToolkitsHeadersAndUnderAnotherName) {
+  for (const char* before :
+       {"#define ASSERT assert\n",
+        "#include <cuda/std/cassert>\n#include <cuda/std/cmath>\n#define ASSERT assert\n"})
+    EXPECT_THAT(compile(kernel("float ρ = *x; ASSERT(ρ > 0);", before)), HasSubstr("{207, 129,"));
+}
+
 TEST(Predefined, AHeaderThatAQuestionChoseIsNeverSwapped) {
   const Folder folder;
   folder.write("clang.h", "");

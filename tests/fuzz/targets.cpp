@@ -50,12 +50,7 @@ std::string fuzz_expectations(std::string_view bytes) {
   if (!before.faults.empty()) return {};
   const std::string updated =
       rewrite(*text, {}, update_expectations(*text, name, before.all, before.all, comparison)).text;
-  const auto names = [](const std::string& source) {
-    std::string all;
-    for_each_name(source, [&](std::string_view word, SourceRange) { all += concat(word, ' '); });
-    return all;
-  };
-  return names(updated) == names(*text) ? "" : "updating changes the code";
+  return code_of(updated) == code_of(*text) ? "" : "updating changes the code";
 }
 
 std::string fuzz_settings(std::string_view bytes) {

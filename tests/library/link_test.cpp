@@ -81,6 +81,8 @@ TEST_F(LinkCommand, TakesArchivesAndRefusesCodeThatItWouldLeaveOut) {
   archive("whole.a", "whole.cu", "-c", "-arch=sm_80");
   ASSERT_THAT(glyphcc({"compile", "whole.cu", "-arch=sm_80", "-o", "whole.cubin"}), succeeds());
   EXPECT_THAT(glyphcc({"link", "b.cubin", "good.a", "-o", "k.cubin"}), succeeds());
+  EXPECT_THAT(glyphcc({"link", "b.cubin", "newer.a", "-o", "k.cubin"}),
+              exits(2, HasSubstr("linked for sm_80")));
   EXPECT_THAT(glyphcc({"link", "b.cubin", "newer.a", "-arch=sm_80", "-o", "k.cubin"}),
               exits(2, HasSubstr("newer.a is for sm_90")));
   for (const char* input : {"whole.a", "whole.cubin"})

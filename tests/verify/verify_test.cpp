@@ -136,6 +136,17 @@ TEST(Update, WritesNothingInsideAMacroOrALiteral) {
   EXPECT_EQ(updated("R\"(\n)\" − b"), "// expected-error@+2:4" + minus + "\nR\"(\n)\" − b");
 }
 
+TEST(Update, WhatGoesNeitherJoinsLinesNorEndsAComment) {
+  const std::string clean = "// expected-no-diagnostics\n";
+  const std::pair<const char*, const char*> cases[] = {
+      {"a;  // C:\\ expected-error {{x}}\nb;\n", "a;  // C:\\ //\nb;\n"},
+      {"a;  // C:\\\f expected-error {{x}}\nb;\n", "a;  // C:\\\f //\nb;\n"},
+      {"a;  /* 2 * expected-error {{x}}/ 3 */\n", "a;  /* 2 * / 3 */\n"},
+      {"#define A \\ /* expected-note {{x}} */ // expected-error {{x}}\nb;\n", "#define A \\ /**/\nb;\n"},
+  };
+  for (const auto& [before, after] : cases) EXPECT_EQ(updated(before), clean + after);
+}
+
 TEST(Update, SaysSoWhenNothingIsLeft) {
   EXPECT_EQ(updated("// Trap.\nint a;  // expected-error {{x}}\n"),
             "// Trap.\n// expected-no-diagnostics\nint a;\n");

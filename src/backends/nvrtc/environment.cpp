@@ -37,6 +37,8 @@ std::string prelude(const Toolkit& toolkit, const Flags& flags, const Arch& arch
   if (arch.suffix == 'a') define(concat("__CUDA_ARCH_FEAT_SM", arch.version, "_ALL"), 1);
   if (arch.suffix == 'a' && toolkit.at_least(12, 9)) define("__CUDA_ARCH_SPECIFIC__", arch.version * 10);
   if (arch.suffix != 0 && toolkit.at_least(12, 9)) define("__CUDA_ARCH_FAMILY_SPECIFIC__", arch.version * 10);
+  if (flags.standard.empty() && !toolkit.at_least(12))
+    text += "#undef __cplusplus\n#define __cplusplus 199711L\n";
   if (flags.relocatable) define("__CUDACC_RDC__", 1);
   if (flags.passes({"-G", "--device-debug"})) define("__CUDACC_DEBUG__", 1);
   if (flags.passes({"-ewp", "--extensible-whole-program"})) define("__CUDACC_EWP__", 1);
@@ -76,11 +78,25 @@ Environment nvrtc_environment(const Toolkit& toolkit, const Flags& flags, std::s
   return environment;
 }
 
+Strings toolkit_search_path(const Toolkit& toolkit, const Flags& flags) {
+  Strings folders = flags.include_dirs;
+  extend(folders, flags.system_dirs);
+  std::erase_if(folders, [&](const std::string& folder) {
+    const std::string real = real_path(folder);
+    const auto holds = [&](const std::string& root) { return is_within(real, real_path(root)); };
+    const auto is = [&](const std::string& root) { return real == real_path(root); };
+    return std::ranges::none_of(toolkit.include_dirs, holds) || std::ranges::any_of(toolkit.include_dirs, is);
+  });
+  for (std::string& folder : folders) folder = absolute_path(folder);
+  extend(folders, toolkit.include_dirs);
+  return folders;
+}
+
 Strings nvrtc_options(const Toolkit& toolkit, const Flags& flags, const Unit& unit,
                       const Assembly& assembly) {
   Strings options = assembly.macro_options;
   if (unit.uses_external) {
-    for (const std::string& folder : toolkit.include_dirs) options.push_back("-I" + folder);
+    for (const std::string& folder : toolkit_search_path(toolkit, flags)) options.push_back("-I" + folder);
     // CUDA 13's libcu++ would include a <cuda_fp8.h> that NVRTC 12 cannot compile.
     if (toolkit.borrowed_headers && !toolkit.at_least(13))
       options.emplace_back("-DCCCL_DISABLE_NVFP8_SUPPORT");

@@ -11,6 +11,9 @@ namespace glyphcc {
 /// What this NVRTC predefines and searches, for `flags` and `arch`.
 Environment nvrtc_environment(const Toolkit& toolkit, const Flags& flags, std::string_view arch);
 
+/// The folders that NVRTC searches itself: those of `flags` that lie within the toolkit, and then its own.
+Strings toolkit_search_path(const Toolkit& toolkit, const Flags& flags);
+
 /// The options that follow from the flags and the unit. `compile_with_nvrtc` adds those that depend
 /// on the library's version.
 Strings nvrtc_options(const Toolkit& toolkit, const Flags& flags, const Unit& unit, const Assembly& assembly);
