@@ -236,8 +236,9 @@ void TokenRewriter::literal(const Token& token, LiteralUse use, Literal facts) {
     result_.literals.push_back(facts);
     replace(quoted, rewrite_literal(parts, use, std::string_view(text_).substr(0, quoted.begin)));
   }
-  if (quoted.end < token.range.end && !stopped_)
-    word({{quoted.end, token.range.end}, Token::Kind::word, false, token.spliced});
+  // Strings wait for the token after them, so the lexer is beyond the suffix already.
+  const Token suffix{{quoted.end, token.range.end}, Token::Kind::word, false, token.spliced};
+  if (quoted.end < token.range.end && !stopped_) study_word(suffix, /*may_read_on=*/false);
 }
 
 }  // namespace glyphcc

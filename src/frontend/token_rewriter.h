@@ -23,7 +23,7 @@ class TokenRewriter {
     constexpr size_t shortest_mangled = 6;
     const size_t size = token.range.end - token.range.begin;
     return (token.ascii_word && size < shortest_mangled && size <= dialect_.limits.identifier_length) ||
-           study_word(token);
+           study_word(token, /*may_read_on=*/true);
   }
   void literal(const Token& token, LiteralUse use, Literal facts);
   void comment(const Token& token);
@@ -56,10 +56,11 @@ class TokenRewriter {
     SourceRange range;
   };
   std::vector<Character> characters(SourceRange range) const;
-  bool study_word(const Token& token);
+  /// With `may_read_on`, a fault may take in the text after the token, and the lexer is moved past it.
+  bool study_word(const Token& token, bool may_read_on);
   bool plain_name(SourceRange range);
   bool escape_plain_name(std::string_view text, std::string& out);
-  bool rewrite_word(SourceRange range, bool is_number);
+  bool rewrite_word(SourceRange range, bool is_number, bool may_read_on);
   std::string name(std::span<const Character> letters);
   bool odd_character(const Character& character);
   bool curly_quotes(const Character& opening);

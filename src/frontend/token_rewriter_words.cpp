@@ -29,7 +29,7 @@ std::string did_you_mean(std::string_view ascii) {
 
 }  // namespace
 
-bool TokenRewriter::study_word(const Token& token) {
+bool TokenRewriter::study_word(const Token& token, bool may_read_on) {
   const std::string_view text = token.range.in(text_);
   if (text.size() > dialect_.limits.identifier_length && token.kind != Token::Kind::unknown &&
       reach != Reach::never) {
@@ -51,7 +51,7 @@ bool TokenRewriter::study_word(const Token& token) {
     unclosed_quote(token.range);
     return true;
   }
-  return rewrite_word(token.range, token.kind == Token::Kind::number);
+  return rewrite_word(token.range, token.kind == Token::Kind::number, may_read_on);
 }
 
 // The usual non-ASCII name: short, written as UTF-8, and with nothing to report. Most have just been seen.
@@ -139,7 +139,7 @@ std::vector<TokenRewriter::Character> TokenRewriter::characters(SourceRange rang
   return out;
 }
 
-bool TokenRewriter::rewrite_word(SourceRange range, bool is_number) {
+bool TokenRewriter::rewrite_word(SourceRange range, bool is_number, bool may_read_on) {
   const std::vector<Character> all = characters(range);
   bool blank = true;
   for (size_t i = 0; i < all.size() && !stopped_;) {
@@ -150,7 +150,7 @@ bool TokenRewriter::rewrite_word(SourceRange range, bool is_number) {
       ++end;
     }
     if (end == i) {
-      if (curly_quotes(all[i]) || pasted_comment(all[i])) return true;
+      if (may_read_on && (curly_quotes(all[i]) || pasted_comment(all[i]))) return true;
       blank = !odd_character(all[i++]) && blank;
       continue;
     }

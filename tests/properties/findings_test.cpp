@@ -57,6 +57,13 @@ TEST(Meaning, AWideRawStringIsRewrittenOnlyOnce) { EXPECT_EQ(find_lexical_fault(
 
 TEST(Meaning, ACommentThatIsNeverClosedBecomesAscii) { EXPECT_EQ(find_lexical_fault("a /* θ", {}), ""); }
 
+TEST(Meaning, AFaultInASuffixLeavesTheNextTokensAlone) {
+  for (const char* text : {"\"a\"“ \"θ\" θ", "\"a\"” θ\"θ", "\"a\"∕∕ \"θ\" θ\nθ", "\"a\"“b” θ θ", "'a'‘ 'θ' θ"}) {
+    EXPECT_EQ(find_lexical_fault(text, {}), "") << text;
+    EXPECT_EQ(normalize(text, {}).findings.at(0).range.begin, 3U) << text;
+  }
+}
+
 TEST(Meaning, OnlyTheBodyOfARawStringKeepsBlanksAfterABackslash) {
   EXPECT_EQ(normalize("R\\ \n\"(\\ \n)\"", {}).output.text, "R\\\n\"(\\ \n)\"");
 }
