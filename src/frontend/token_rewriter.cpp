@@ -87,11 +87,18 @@ void TokenRewriter::replace(SourceRange range, std::string_view text) {
   rewriter_.replace(range, with_lines_of(old, std::string(text)));
 }
 
+// After a backslash, a space or nothing could splice the line, which the character that stood there did not.
+std::string_view TokenRewriter::safe_blank(SourceOffset at, std::string_view blank) const {
+  std::string_view before = std::string_view(text_).substr(0, at);
+  before = before.substr(0, before.find_last_not_of(" \t\f\v") + 1);
+  return before.ends_with('\\') || (dialect_.trigraphs && before.ends_with("?\?/")) ? "/**/" : blank;
+}
+
 void TokenRewriter::gap(SourceRange range) {
   for (SourceOffset at = range.begin; at < range.end && !stopped_; ++at) {
     if (text_[at] != '\0') continue;
     if (at >= content_end_) {
-      replace({at, at + 1}, "");
+      replace({at, at + 1}, safe_blank(at, ""));
       continue;
     }
     constexpr uint32_t few = 3;
@@ -112,7 +119,7 @@ void TokenRewriter::gap(SourceRange range) {
               {},
               {{{at, at + 1}, " "}},
               true});
-      replace({at, at + 1}, " ");
+      replace({at, at + 1}, safe_blank(at, " "));
     }
   }
 }

@@ -74,6 +74,7 @@ class TokenRewriter {
 
   /// Replaces `range`, keeping its line count.
   void replace(SourceRange range, std::string_view text);
+  [[nodiscard]] std::string_view safe_blank(SourceOffset at, std::string_view blank) const;
   void poison(SourceRange range) { replace(range, "@"); }
   void tighten_splices(SourceOffset until);
   void find_loose_splice(SourceOffset from);

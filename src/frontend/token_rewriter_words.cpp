@@ -210,6 +210,7 @@ std::string TokenRewriter::name(std::span<const Character> letters) {
 bool TokenRewriter::odd_character(const Character& character) {
   const auto [c, range] = character;
   const auto blank = [&](std::string_view with) {
+    with = safe_blank(character.range.begin, with);
     replace(character.range, with);
     result_.for_clang.push_back({character.range, std::string(with)});
     return false;
@@ -220,15 +221,13 @@ bool TokenRewriter::odd_character(const Character& character) {
   } else if (is_odd_space(c)) {
     // A mark that has no width must not be mended to nothing between two words, which it keeps apart.
     const bool needless = c == 0xFEFF && (range.begin == 0 || trim(text_.substr(range.begin - 1, 1)).empty());
-    const bool ends_line = range.begin > 0 && text_[range.begin - 1] == '\\';
     report({Check::odd_space,
             range,
             concat(describe(c), " is read as a space"),
             {},
             {{range, needless ? "" : " "}},
             c != 0x2028 && c != 0x2029 && c != 0x85});
-    // After a backslash, a space would splice the line for some compilers and not for others.
-    return blank(ends_line ? "/**/" : " ");
+    return blank(" ");
   } else if (c == ctrl_z) {
     report({Check::invisible_character, range,
             "U+001A (Ctrl-Z) ends the file for some compilers, but text follows it"});

@@ -58,9 +58,23 @@ TEST(Meaning, AWideRawStringIsRewrittenOnlyOnce) { EXPECT_EQ(find_lexical_fault(
 TEST(Meaning, ACommentThatIsNeverClosedBecomesAscii) { EXPECT_EQ(find_lexical_fault("a /* θ", {}), ""); }
 
 TEST(Meaning, AFaultInASuffixLeavesTheNextTokensAlone) {
-  for (const char* text : {"\"a\"“ \"θ\" θ", "\"a\"” θ\"θ", "\"a\"∕∕ \"θ\" θ\nθ", "\"a\"“b” θ θ", "'a'‘ 'θ' θ"}) {
+  for (const char* text :
+       {"\"a\"“ \"θ\" θ", "\"a\"” θ\"θ", "\"a\"∕∕ \"θ\" θ\nθ", "\"a\"“b” θ θ", "'a'‘ 'θ' θ"}) {
     EXPECT_EQ(find_lexical_fault(text, {}), "") << text;
     EXPECT_EQ(normalize(text, {}).findings.at(0).range.begin, 3U) << text;
+  }
+}
+
+TEST(Meaning, AnOddBlankAfterABackslashMakesNoSplice) {
+  using namespace std::string_view_literals;
+  for (const char* head : {"#define A \\", "#define A \\ \t", "#define A ?\?/ "}) {
+    const auto output = [&](std::string_view rest) {
+      return normalize(concat(head, rest), {.trigraphs = true}).output.text;
+    };
+    for (const std::string_view blank : {"\u00A0"sv, "\0"sv})
+      EXPECT_EQ(output(concat(blank, "\nb")), concat(head, "/**/\nb"));
+    for (const std::string_view padding : {"\x1A\n"sv, "\0\n"sv})
+      EXPECT_EQ(output(padding), concat(head, "/**/\n"));
   }
 }
 
