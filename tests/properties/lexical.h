@@ -54,6 +54,17 @@ inline std::string find_shortcut_fault(const std::string& text, bool trigraphs) 
   }
 }
 
+/// Whether a `\N{` outside literals and comments names no character.
+inline bool has_stray_named_escape(const std::string& text, bool trigraphs) {
+  Lexer lexer(text, trigraphs);
+  for (Token token = lexer.next(); token.kind != Token::Kind::end; token = lexer.next()) {
+    const std::string_view rest = std::string_view(text).substr(token.range.begin);
+    char32_t named = 0;
+    if (rest.starts_with("\\N{") && read_ucn(rest, named) == 0) return true;
+  }
+  return false;
+}
+
 /// Empty if the output is ASCII, keeps the lines, maps back, and would not be changed again.
 inline std::string find_lexical_fault(const std::string& text, const Dialect& dialect) {
   if (std::string fault = find_shortcut_fault(text, dialect.trigraphs); !fault.empty()) return fault;
@@ -74,9 +85,8 @@ inline std::string find_lexical_fault(const std::string& text, const Dialect& di
   // After `#include <` with no `>`, which no compiler takes, a new splice may bring one onto the line.
   const auto is_unclosed = [&](const Include& one) { return one.computed && text[one.range.begin] == '<'; };
   if (std::ranges::any_of(once.includes, is_unclosed)) return {};
-  // Likewise, an odd space that is made a plain one may complete the name in a stray `\N{`.
-  if (contains(text, "\\N{") && std::ranges::count(once.findings, Check::odd_space, &Finding::check) != 0)
-    return {};
+  // Likewise, how much of the line Clang skips after a stray `\N{` depends on what stands there.
+  if (has_stray_named_escape(text, dialect.trigraphs)) return {};
   return normalize(output, dialect).output.text == output ? "" : "a second pass changes the output";
 }
 
