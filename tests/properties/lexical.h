@@ -82,11 +82,15 @@ inline std::string find_lexical_fault(const std::string& text, const Dialect& di
     return {};
   if (!is_ascii(output) || output.find_first_of(std::string_view("\0\x1A", 2)) != std::string::npos)
     return "the output is not plain ASCII";
-  // After `#include <` with no `>`, which no compiler takes, a new splice may bring one onto the line.
-  const auto is_unclosed = [&](const Include& one) { return one.computed && text[one.range.begin] == '<'; };
-  if (std::ranges::any_of(once.includes, is_unclosed)) return {};
+  // A header name that is never closed, or holds a NUL, names no file. Once rewritten it may end elsewhere.
+  const auto is_malformed = [&](const Include& one) {
+    return one.computed && (text[one.range.begin] == '<' || text[one.range.begin] == '"');
+  };
+  if (std::ranges::any_of(once.includes, is_malformed)) return {};
   // Likewise, how much of the line Clang skips after a stray `\N{` depends on what stands there.
   if (has_stray_named_escape(text, dialect.trigraphs)) return {};
+  // A stray character is no error in a dead branch. Its `@` splits what Clang took for one word.
+  if (std::ranges::count(once.for_clang, "@", &Replacement::text) != 0) return {};
   return normalize(output, dialect).output.text == output ? "" : "a second pass changes the output";
 }
 
