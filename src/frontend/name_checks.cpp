@@ -5,6 +5,7 @@
 #include <unordered_map>
 #include <unordered_set>
 
+#include "frontend/tokens.h"
 #include "text/lookalikes.h"
 #include "text/unicode.h"
 
@@ -40,11 +41,8 @@ std::vector<Use> live_names(const Unit& unit) {
     if (first_is_dead.empty()) continue;
     for_each_name(file.text, [&](std::string_view written, SourceRange range) {
       if (!file.is_live(range.begin)) return;
-      std::string spelling = to_nfc(written);
-      if (contains(written, "\\")) {
-        for (Name& name : normalize(spelling, {}).names) spelling = std::move(name.spelling);
-      }
-      if (const auto name = first_is_dead.extract(spelling)) uses.push_back({name.value(), index, range});
+      if (const auto name = first_is_dead.extract(name_of(written)))
+        uses.push_back({name.value(), index, range});
     });
   }
   return uses;

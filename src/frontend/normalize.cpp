@@ -18,8 +18,9 @@ bool is_one_of(std::string_view word, std::initializer_list<std::string_view> wo
 }
 
 bool looks_like_macro(std::string_view word) {
-  return word.size() > 1 &&
-         std::ranges::none_of(word, [](char c) { return (c >= 'a' && c <= 'z') || !is_ascii(c); });
+  return word.size() > 1 && std::ranges::none_of(word, [](char c) {
+           return (c >= 'a' && c <= 'z') || c == '\\' || !is_ascii(c);
+         });
 }
 
 class Normalizer {
@@ -143,7 +144,7 @@ class Normalizer {
       condition_ =
           first && token.kind == Kind::number && is_one_of(spell(token), {"0", "1"}) ? spell(token)[0] : '?';
     } else if (directive_ == Directive::define) {
-      if (first) defined_.insert(spell(token));
+      if (first) defined_.insert(name_of(spell(token)));
       if (token.kind == Kind::hash || spell(token) == "assert") result_.traits.stringifies = true;
     } else if (directive_ == Directive::include && first) {
       result_.traits.computed_include |= out_.reach != Reach::never;
@@ -306,6 +307,11 @@ class Normalizer {
     }
   }
 
+  [[nodiscard]] bool is_defined(std::string_view word) const {
+    if (defined_.empty()) return false;
+    return std::ranges::all_of(word, is_word) ? defined_.contains(word) : defined_.contains(name_of(word));
+  }
+
   void open(const Token& token) {
     if (++depth_ == dialect_.limits.bracket_depth + 1) {
       out_.stop({Check::bracket_depth, token.range,
@@ -322,11 +328,11 @@ class Normalizer {
       call_ = {depth_, LiteralUse::name};
     } else if (callee == "assert") {
       result_.traits.stringifies = true;
-    } else if (looks_like_macro(callee) || (!defined_.empty() && defined_.contains(callee))) {
-      result_.traits.calls_unknown_macro |= !defined_.contains(callee);
+    } else if (const bool defined = is_defined(callee); defined || looks_like_macro(callee)) {
+      result_.traits.calls_unknown_macro |= !defined;
       if (macro_depth_ == 0) macro_depth_ = depth_;
       // Windows' headers, which are out of sight here, make these wide or narrow by a flag.
-      if (is_one_of(callee, {"_T", "__T", "TEXT", "_TEXT", "__TEXT"}) && !defined_.contains(callee)) {
+      if (is_one_of(callee, {"_T", "__T", "TEXT", "_TEXT", "__TEXT"}) && !defined) {
         call_ = {depth_, LiteralUse::unknown};
       }
     }

@@ -53,6 +53,20 @@ TEST(Meaning, SanitizedTextHoldsUnderOtherFlags) {
   }
 }
 
+TEST(Meaning, AMacroIsKnownHoweverItsNameIsWritten) {
+  Executor executor(Executor::Mode::in_process);
+  const auto sanitized = [&](std::string_view defined, std::string_view called) {
+    const std::string text = concat("#define ", defined, "(x) U##x\n#ifdef X\n", called, "(\"θ\")\n#endif\n");
+    return sanitize_file({"k.cu", text}, {}, executor)->text;
+  };
+  for (const char* other : {"\\u00E9", "\\N{LATIN SMALL LETTER E WITH ACUTE}", "e\u0301"}) {
+    EXPECT_EQ(sanitized("é", other), "#define _u00E9(x) U##x\n#ifdef X\n_u00E9(\"\\u03B8\")\n#endif\n")
+        << other;
+    EXPECT_EQ(sanitized(other, "é"), sanitized("é", "é")) << other;
+    EXPECT_EQ(sanitized("W", other), sanitized("W", "é")) << other;
+  }
+}
+
 TEST(Meaning, AWideRawStringIsRewrittenOnlyOnce) { EXPECT_EQ(find_lexical_fault("UR\"(\nθ)\" ;", {}), ""); }
 
 TEST(Meaning, ACommentThatIsNeverClosedBecomesAscii) { EXPECT_EQ(find_lexical_fault("a /* θ", {}), ""); }
