@@ -1,6 +1,7 @@
 #include "frontend/definitions.h"
 
 #include <algorithm>
+#include <forward_list>
 #include <span>
 #include <unordered_map>
 #include <unordered_set>
@@ -37,6 +38,7 @@ struct Definition {
 struct Outline {
   std::vector<Definition> definitions;
   std::vector<Word> code;
+  std::forward_list<std::string> names;  ///< The text of each word that is not written as its name.
 };
 
 /// `words` start with the macro's name.
@@ -77,7 +79,12 @@ Outline outline_of(const File& file) {
   Lexer lexer(file.text, /*trigraphs=*/false);
   for (Token token = lexer.next(); token.kind != Token::Kind::end; token = lexer.next()) {
     if (token.starts_line) end_line();
-    if (token.kind != Token::Kind::comment) line.push_back({token.range.in(file.text), token.range});
+    std::string_view text = token.range.in(file.text);
+    if (token.kind == Token::Kind::word && !std::ranges::all_of(text, is_word)) {
+      std::string name = name_of(token.spliced ? lexer.cleaned(token.range) : text);
+      if (name != text) text = outline.names.emplace_front(std::move(name));
+    }
+    if (token.kind != Token::Kind::comment) line.push_back({text, token.range});
   }
   end_line();
   return outline;
@@ -225,7 +232,37 @@ std::vector<Outline> outlines_of(const std::deque<File>& files) {
   return outlines;
 }
 
+/// Whether `words` start with a wide literal, or with a prefix and a string that a macro could paste.
+bool may_widen(Words words) {
+  const std::string_view text = words[0].text;
+  const size_t quote = text.find('"');
+  if (quote != std::string_view::npos) return is_listed(text.substr(0, quote), "L u U LR uR UR");
+  return is_listed(text, "L u U") && words.size() > 2 && words[1].text == "," && words[2].text.ends_with('"');
+}
+
 }  // namespace
+
+void expose_macro_arguments(std::deque<File>& files) {
+  const std::vector<Outline> outlines = outlines_of(files);
+  std::unordered_set<std::string_view> macros;
+  for (const Outline& outline : outlines) {
+    for (const Definition& definition : outline.definitions) macros.insert(definition.name);
+  }
+  for (size_t index = 0; index < files.size(); ++index) {
+    Normalized& lexed = files[index].lexed;
+    const Words code = outlines[index].code;
+    auto literal = lexed.literals.begin();
+    size_t depth = 0;  // Of parentheses, from the outermost call of a macro on.
+    for (size_t at = 1; at < code.size(); ++at) {
+      if (code[at].text == "(" && (depth > 0 || macros.contains(code[at - 1].text))) ++depth;
+      if (depth == 0) continue;
+      if (code[at].text == ")") --depth;
+      if (may_widen(code.subspan(at))) lexed.widenings.push_back(code[at].range.begin);
+      for (; literal != lexed.literals.end() && literal->range.begin <= code[at].range.begin; ++literal)
+        literal->exposed |= literal->range.begin == code[at].range.begin;
+    }
+  }
+}
 
 std::vector<SourceRange> calls_that_may_stringify(const std::deque<File>& files) {
   const std::vector<Outline> outlines = outlines_of(files);

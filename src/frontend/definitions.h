@@ -9,6 +9,10 @@
 
 namespace glyphcc {
 
+/// Adds to `Literal::exposed` and `Normalized::widenings` the arguments of each macro that any file defines.
+/// One file alone shows only its own macros, and those that are named in capitals.
+void expose_macro_arguments(std::deque<File>& files);
+
 /// The calls in the first of `files` that would turn non-ASCII code into text in a branch that the
 /// preprocessor has not taken, or in another file. Those that have a `mangled-text` finding are left out.
 std::vector<SourceRange> calls_that_may_stringify(const std::deque<File>& files);

@@ -6,6 +6,7 @@
 #include <clang/Lex/MacroArgs.h>
 #include <clang/Lex/Preprocessor.h>
 
+#include "frontend/definitions.h"
 #include "frontend/doubts.h"
 #include "frontend/tokens.h"
 #include "support/paths.h"
@@ -362,6 +363,8 @@ void ExpansionWatcher::finish(const std::function<int(Position)>& live_count) {
                 ", which the program will have in its ASCII spelling",
                 environment.flags_unknown ? "; 'glyphcc compile' and 'glyphcc wrap' keep it" : "")});
   }
+  const auto has_literals = [](const File& file) { return !file.lexed.literals.empty(); };
+  if (environment.flags_unknown && std::ranges::any_of(files_, has_literals)) expose_macro_arguments(files_);
   bool widening_unseen = false;
   bool widens = false;
   bool has_dead_code = false;

@@ -9,6 +9,7 @@
 #define ANGLE θ
 #define REPORT SHOW
 #define PRAGMA(x) _Pragma(#x)
+#define é(x) #x
 
 void f(float θ) {
   SHOW(θ, 1);  // expected-warning@:3 {{may turn non-ASCII code into text}}
@@ -18,6 +19,7 @@ void f(float θ) {
   REPORT(θ, 1);  // expected-warning@:3 {{may turn non-ASCII code into text}}
 #ifdef CHECKED
   PRAGMA(unroll θ)
+  \u00E9(θ);  // expected-warning@:3 {{may turn non-ASCII code into text}}
   assert(sin(θ) > 0);  // expected-warning@:3 {{may turn non-ASCII code into text}}
 #endif
 #if 0

@@ -2,6 +2,7 @@
 #include <gtest/gtest.h>
 
 #include "driver/sanitize.h"
+#include "kit/kit.h"
 #include "properties/lexical.h"
 #include "properties/meaning.h"
 #include "properties/oracle.h"
@@ -51,6 +52,27 @@ TEST(Meaning, SanitizedTextHoldsUnderOtherFlags) {
     EXPECT_EQ(read_with_clang({{"k.cu", "#define X\n" + sanitized->text}}, false).text(),
               read_with_clang({{"k.cu", "#define X\n" + text}}, false).text());
   }
+}
+
+TEST(Meaning, AHeadersMacroMayWidenWhateverItsName) {
+  Executor executor(Executor::Mode::in_process);
+  const Folder folder;
+  const auto sanitized = [&](const std::string& header, const std::string& code) {
+    folder.write("h.h", header);
+    return sanitize_file({folder.path("k.cu"), "#include \"h.h\"\n" + code}, {}, executor)->text;
+  };
+  const std::pair<std::string, std::string> cases[] = {
+      {"#define wide(x) U##x\n", "#ifdef X\nwide(\"θ\")\n#endif\n"},
+      {"#define join(a, b) a b\n", "#ifdef X\njoin(U\"a\", \"θ\")\n#endif\n"},
+      {"#define paste(a, b) a##b\n", "#ifdef X\npaste(U, \"θ\")\n#endif\n"},
+      {"#ifdef X\n#define text(x) U##x\n#else\n#define text(x) x\n#endif\n", "f(text(\"θ\"))\n"}};
+  for (const auto& [header, code] : cases) {
+    EXPECT_EQ(
+        read_with_clang({{"k.cu", "#define X\n" + sanitized(header, code)}, {"h.h", header}}, false).text(),
+        read_with_clang({{"k.cu", concat("#define X\n", header, code)}}, false).text());
+  }
+  EXPECT_TRUE(
+      contains(sanitized(cases[0].first, "#ifdef X\nwide(a); f(\"θ\");\n#endif\n"), "f(\"\\316\\270\")"));
 }
 
 TEST(Meaning, AMacroIsKnownHoweverItsNameIsWritten) {
