@@ -143,8 +143,11 @@ std::string token(Choices& choices, int depth, bool in_macro) {
 std::string tokens(Choices& choices, int depth, bool in_macro) {
   std::string text = token(choices, depth, in_macro);
   for (size_t more = choices.below(3); more > 0; --more) {
-    text += choices.among({" ", " ", "", " + ", "  ", "/**/", "\\\n"});
-    text += token(choices, depth, in_macro);
+    const std::string between = choices.among({" ", " ", "", " + ", "  ", "/**/", "\\\n"});
+    const std::string next = token(choices, depth, in_macro);
+    // Joined to a word, these would turn the inside of a literal into code.
+    const bool needs_space = contains(next.substr(0, 4), "R\"") || next == "1'000";
+    text += concat(between, needs_space ? " " : "", next);
   }
   return text;
 }
