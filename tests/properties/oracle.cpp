@@ -72,8 +72,7 @@ class Reader : public clang::PragmaHandler {
   void take(const clang::Token& token) {
     if (tok::isStringLiteral(token.getKind())) return strings_.push_back(token);
     flush_strings();
-    // Clang leaves a splice within `.*` in its spelling.
-    const std::string spelling = token.is(tok::periodstar) ? ".*" : preprocessor_.getSpelling(token);
+    const std::string spelling = preprocessor_.getSpelling(token);
     if (token.is(tok::unknown) && reading_.error.empty()) reading_.error = "a stray " + spelling;
     if (!token.isLiteral() || token.is(tok::numeric_constant))
       return reading_.tokens.push_back({token.is(tok::unknown) ? spelling : mangled(spelling)});

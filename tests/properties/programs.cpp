@@ -1,6 +1,7 @@
 #include "properties/programs.h"
 
 #include <algorithm>
+#include <regex>
 
 namespace glyphcc::test {
 namespace {
@@ -57,6 +58,11 @@ std::string character(Choices& choices) {
                         "U'\\N{GREEK SMALL LETTER THETA}'"});
 }
 
+/// Joined to a word, some tokens would turn the inside of a literal into code.
+std::string apart(const std::string& token) {
+  return contains(token.substr(0, 4), "R\"") || token == "1'000" ? ' ' + token : token;
+}
+
 /// An expression that macros make into adjacent strings. It is wide only with `U`.
 std::string string_expression(Choices& choices, int depth) {
   const auto inner = [&] { return string_expression(choices, depth + 1); };
@@ -83,7 +89,7 @@ std::string string_expression(Choices& choices, int depth) {
     default: {
       std::string first = inner();
       first += choices.among({" ", " EMPTY ", " /* 密 */ ", "\n", "", " EMPTY"});
-      return first + inner();
+      return first + apart(inner());
     }
   }
 }
@@ -143,11 +149,8 @@ std::string token(Choices& choices, int depth, bool in_macro) {
 std::string tokens(Choices& choices, int depth, bool in_macro) {
   std::string text = token(choices, depth, in_macro);
   for (size_t more = choices.below(3); more > 0; --more) {
-    const std::string between = choices.among({" ", " ", "", " + ", "  ", "/**/", "\\\n"});
-    const std::string next = token(choices, depth, in_macro);
-    // Joined to a word, these would turn the inside of a literal into code.
-    const bool needs_space = contains(next.substr(0, 4), "R\"") || next == "1'000";
-    text += concat(between, needs_space ? " " : "", next);
+    text += choices.among({" ", " ", "", " + ", "  ", "/**/", "\\\n"});
+    text += apart(token(choices, depth, in_macro));
   }
   return text;
 }
@@ -185,7 +188,9 @@ std::string with_splices(std::string text, Choices& choices) {
     while (at < text.size() && (text[at] & 0xC0) == 0x80) ++at;
     text.insert(at, choices.among({"\\\n", "\\\n", "\\ \n", "\\\t \n"}));
   }
-  return text;
+  // Clang keeps a splice within `.*` in that token's spelling.
+  static const std::regex split_operator(R"(\.((\\[ \t]*\n)+\*))");
+  return std::regex_replace(text, split_operator, ". $1");
 }
 
 Program finish(const std::string& body, Choices choices) {
