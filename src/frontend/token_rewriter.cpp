@@ -205,6 +205,9 @@ void TokenRewriter::prose(SourceRange range) {
         append_escape(escaped, c, Style::ucn);
       }
     }
+    // At the end of a token of `#error`, an escape must not take the prefix of a raw string for its own.
+    const std::string_view next = at == text.size() ? std::string_view(text_).substr(range.end, 4) : "";
+    if (contains(next, "R\"") && is_word(next[0])) escaped += ' ';
     if (at > begin) {
       replace({static_cast<SourceOffset>(range.begin + begin), static_cast<SourceOffset>(range.begin + at)},
               escaped);

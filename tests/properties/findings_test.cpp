@@ -114,6 +114,11 @@ TEST(Meaning, AnOddBlankAfterABackslashMakesNoSplice) {
   }
 }
 
+TEST(Meaning, AnEscapeInAWarningLeavesARawStringRaw) {
+  EXPECT_EQ(normalize("#warning \xA9R\"(\nθ)\"", {}).output.text, "#warning \\xA9 R\"(\n\\u03B8)\"");
+  EXPECT_EQ(find_lexical_fault("#error\x1Au8R\"(\n²)\"", {}), "");
+}
+
 TEST(Meaning, OnlyTheBodyOfARawStringKeepsBlanksAfterABackslash) {
   EXPECT_EQ(normalize("R\\ \n\"(\\ \n)\"", {}).output.text, "R\\\n\"(\\ \n)\"");
 }
