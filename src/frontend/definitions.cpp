@@ -233,6 +233,7 @@ std::vector<Outline> outlines_of(const std::deque<File>& files) {
 }
 
 /// Whether `words` start with a wide literal, or with a prefix and a string that a macro could paste.
+/// `u8` does not count, since it leaves the bytes as they are.
 bool may_widen(Words words) {
   const std::string_view text = words[0].text;
   const size_t quote = text.find('"');

@@ -236,17 +236,24 @@ size_t read_ucn(std::string_view text, char32_t& c) {
   return value > 0x10FFFF || (value >= 0xD800 && value <= 0xDFFF) ? 0 : length;
 }
 
-std::string name_of(std::string_view word) {
+std::string unescaped(std::string_view word) {
   std::string name;
   for (size_t at = 0; at < word.size();) {
     char32_t c = 0;
-    if (const size_t length = read_ucn(word.substr(at), c)) {
+    if (const size_t splice = splice_length(word.substr(at))) {
+      at += splice;
+    } else if (const size_t length = read_ucn(word.substr(at), c)) {
       append_utf8(name, c);
       at += length;
     } else {
       name += word[at++];
     }
   }
+  return name;
+}
+
+std::string name_of(std::string_view word) {
+  const std::string name = unescaped(word);
   return is_ascii(name) ? name : to_nfc(name);
 }
 

@@ -88,6 +88,9 @@ std::string with_lines_of(std::string_view old, std::string text);
 /// its length. That is 0 if there is none, or if it names no character.
 size_t read_ucn(std::string_view text, char32_t& c);
 
+/// `word` with its universal character names as UTF-8, and without the splices between its characters.
+std::string unescaped(std::string_view word);
+
 /// The name that a word without splices stands for, however it is written: UTF-8 in NFC.
 std::string name_of(std::string_view word);
 

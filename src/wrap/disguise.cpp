@@ -28,18 +28,7 @@ bool is_common(char32_t c) {
 
 /// `text` in NFC with its uncommon characters disguised, or nothing if that is how it stands.
 std::optional<std::string> disguise_name(std::string_view text, Disguised which) {
-  std::string spelled;
-  for (size_t at = 0; at < text.size();) {
-    char32_t c = 0;
-    if (const size_t splice = splice_length(text.substr(at))) {
-      at += splice;
-    } else if (const size_t length = read_ucn(text.substr(at), c)) {
-      append_utf8(spelled, c);
-      at += length;
-    } else {
-      spelled += text[at++];
-    }
-  }
+  const std::string spelled = unescaped(text);
   if (!is_utf8(spelled)) return std::nullopt;
   const std::string composed = to_nfc(spelled);
   std::string out;
