@@ -1,9 +1,10 @@
 cmake_minimum_required(VERSION 3.24)
-project(glyphcc VERSION 1.1.0 LANGUAGES C CXX
+project(glyphcc VERSION 2.0.0 LANGUAGES C CXX
         DESCRIPTION "Unicode source and located errors for GPU run-time compilers")
 
 option(GLYPHCC_TESTS "Build the tests and benchmarks" OFF)
 option(GLYPHCC_FUZZ "With the tests, instrument the parsers and link the fuzzers" OFF)
+option(GLYPHCC_UNITY "Compile each folder as one translation unit, which takes less than half the time" ON)
 set(GLYPHCC_WERROR OFF CACHE STRING "Treat compiler warnings as errors: ON, OFF, or AUTO for Clang 22 alone")
 
 # The code is kept free of Clang 22's warnings. Another compiler may have new ones, which must not stop a build.

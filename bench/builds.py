@@ -22,7 +22,7 @@ def run() -> Iterator[Row]:
                 f"-DCMAKE_CUDA_COMPILER={NVCC}", f"-DGLYPHCC_EXECUTABLE={GLYPHCC}")()
         builds.append(command("cmake", "--build", build, "--clean-first", "-j1"))
     ours, peer = in_turns(*builds, rounds=9)
-    yield Row("clean build of examples/sph behind `wrap`", ours, "its ASCII twin, unwrapped", peer, 1.1)
+    yield Row("clean build of examples/sph behind `wrap`", ours, "its ASCII twin, unwrapped", peer, 1.05)
 
     # With --dryrun nvcc compiles nothing, so its own noise does not hide what `wrap` adds.
     Path("plain.cu").write_text("#include <cuda_fp16.h>\n#include <vector>\n" + twin(SMALL))

@@ -29,8 +29,8 @@ endfunction()
 
 # glyphcc_wrap(TARGET...)
 #
-# Puts `glyphcc wrap` in front of each target's C, C++ and CUDA compilers, and of a launcher such as ccache
-# that it has already.
+# Puts `glyphcc wrap` in front of each target's C, C++ and CUDA compilers, of a launcher such as ccache that it
+# has already, and of its linker.
 function(glyphcc_wrap)
   if(NOT CMAKE_GENERATOR MATCHES "Ninja|Makefiles")
     message(FATAL_ERROR "glyphcc_wrap needs a Ninja or Makefile generator, since '${CMAKE_GENERATOR}' ignores "
@@ -41,12 +41,33 @@ function(glyphcc_wrap)
     message(FATAL_ERROR "glyphcc_wrap needs CMake 3.25 to use a glyphcc that is built in the same tree.")
   endif()
   foreach(target IN LISTS ARGN)
+    # A rule's launcher would come before `wrap`, and ccache must come after it.
+    set(ccache "")
+    get_target_property(rule ${target} RULE_LAUNCH_COMPILE)
+    if(NOT rule MATCHES "sccache" AND rule MATCHES "^(.* )?(\"[^\"]*ccache\"|[^ \"]*ccache) *$")
+      set_property(TARGET ${target} PROPERTY RULE_LAUNCH_COMPILE "${CMAKE_MATCH_1} ")
+      string(REPLACE "\"" "" ccache "${CMAKE_MATCH_2}")
+    endif()
     foreach(language C CXX CUDA)
       get_property(launcher TARGET ${target} PROPERTY ${language}_COMPILER_LAUNCHER)
-      if(NOT launcher MATCHES "(^|;)wrap(;|$)|glyphcc-wrap")
-        set_property(TARGET ${target} PROPERTY ${language}_COMPILER_LAUNCHER "${program}" wrap ${launcher})
+      if(NOT launcher MATCHES "ccache")
+        list(APPEND launcher ${ccache})
       endif()
+      if(NOT launcher MATCHES "(^|;)wrap(;|$)|glyphcc-wrap")
+        list(PREPEND launcher "${program}" wrap)
+      endif()
+      set_property(TARGET ${target} PROPERTY ${language}_COMPILER_LAUNCHER ${launcher})
     endforeach()
+
+    # Only a rule reaches the link of device code. It takes a generator expression from CMake 3.27 on.
+    get_target_property(rule ${target} RULE_LAUNCH_LINK)
+    if(NOT rule)
+      set(rule "")
+    endif()
+    if(NOT rule MATCHES " wrap$" AND (NOT program_target OR CMAKE_VERSION VERSION_GREATER_EQUAL 3.27))
+      string(REGEX REPLACE "(^| )(\"[^\"]*ccache\"|[^ \"]*ccache) *$" "" rule "${rule}")  # It caches no link.
+      set_property(TARGET ${target} PROPERTY RULE_LAUNCH_LINK "${rule} \"${program}\" wrap")
+    endif()
     if(program_target)
       add_dependencies(${target} ${program_target})
     endif()

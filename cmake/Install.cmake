@@ -46,7 +46,7 @@ add_custom_target(glyphcc_manual ALL DEPENDS glyphcc.1)
 install(FILES "${PROJECT_BINARY_DIR}/glyphcc.1" DESTINATION share/man/man1)
 install(FILES packaging/completion.bash DESTINATION share/bash-completion/completions RENAME glyphcc)
 install(FILES packaging/completion.zsh DESTINATION share/zsh/site-functions RENAME _glyphcc)
-install(FILES README.md DESTINATION share/doc/glyphcc)
+install(FILES README.md CHANGELOG.md DESTINATION share/doc/glyphcc)
 install(DIRECTORY docs DESTINATION share/doc/glyphcc)
 
 set(CPACK_GENERATOR DEB TGZ)

@@ -13,6 +13,18 @@ if(EXISTS "${LLVM_TOOLS_BINARY_DIR}/ld.lld")
   target_link_options(glyphcc_settings INTERFACE -fuse-ld=lld "-B${LLVM_TOOLS_BINARY_DIR}")
 endif()
 
+# glyphcc_unite(TARGET): compiles the sources of each of the target's folders as one translation unit, so that
+# their headers are parsed once. Two files of a folder therefore cannot have private names in common.
+function(glyphcc_unite target)
+  set_target_properties(${target} PROPERTIES UNITY_BUILD ${GLYPHCC_UNITY} UNITY_BUILD_MODE GROUP)
+  get_target_property(sources ${target} SOURCES)
+  foreach(source IN LISTS sources)
+    cmake_path(GET source PARENT_PATH folder)
+    cmake_path(GET folder FILENAME group)
+    set_source_files_properties("${source}" PROPERTIES UNITY_GROUP "${group}")
+  endforeach()
+endfunction()
+
 # glyphcc_layer(NAME LIBRARY...): the folder src/NAME as the library glyphcc_NAME. A layer may use
 # only those declared before it, which a test checks.
 function(glyphcc_layer name)
@@ -21,6 +33,7 @@ function(glyphcc_layer name)
   add_library(glyphcc_${name} STATIC ${sources})
   set_target_properties(glyphcc_${name} PROPERTIES POSITION_INDEPENDENT_CODE ON)
   target_link_libraries(glyphcc_${name} PUBLIC glyphcc_settings ${ARGN})
+  glyphcc_unite(glyphcc_${name})
 endfunction()
 
 # glyphcc_embed(TARGET FUNCTION FOLDER PATTERN...): defines `std::span<const EmbeddedFile> FUNCTION()`, with the

@@ -28,13 +28,14 @@ add_custom_command(TARGET glyphcc POST_BUILD VERBATIM
                    COMMAND "${CMAKE_COMMAND}" -E create_symlink glyphcc "$<TARGET_FILE_DIR:glyphcc>/glyphcc-wrap")
 
 # The layers that define the public API go in as objects, since no symbol of an archive is exported.
+# The soname follows the binary form of the C interface, not the release.
 # It is never unloaded, because the compilers that it loads are not.
 add_library(glyphcc_shared SHARED $<TARGET_OBJECTS:glyphcc_text> $<TARGET_OBJECTS:glyphcc_frontend>
             $<TARGET_OBJECTS:glyphcc_binary> $<TARGET_OBJECTS:glyphcc_render> $<TARGET_OBJECTS:glyphcc_api>
             $<TARGET_OBJECTS:glyphcc_cli>)
 add_library(glyphcc::glyphcc ALIAS glyphcc_shared)
 set_target_properties(glyphcc_shared PROPERTIES OUTPUT_NAME glyphcc EXPORT_NAME glyphcc LINKER_LANGUAGE CXX
-                      SOVERSION ${PROJECT_VERSION_MAJOR} LINK_DEPENDS "${CMAKE_CURRENT_SOURCE_DIR}/glyphcc.map")
+                      SOVERSION 1 LINK_DEPENDS "${CMAKE_CURRENT_SOURCE_DIR}/glyphcc.map")
 target_include_directories(glyphcc_shared INTERFACE "$<BUILD_INTERFACE:${PROJECT_SOURCE_DIR}/include>")
 target_compile_features(glyphcc_shared INTERFACE cxx_std_20)
 target_link_libraries(glyphcc_shared PRIVATE glyphcc_cli)
@@ -52,5 +53,4 @@ glyphcc_embed(glyphcc_frontend stand_ins "${CMAKE_CURRENT_SOURCE_DIR}/frontend/s
 glyphcc_embed(glyphcc_frontend clang_headers "${GLYPHCC_CLANG_HEADERS}" __clang_cuda_*.h cuda_wrappers/* cuda_wrappers/*/*
               __float_*.h __std*.h float.h inttypes.h iso646.h limits.h std*.h opencl-c-base.h)
 set(GLYPHCC_FALLBACK_CUDA "" CACHE PATH "A CUDA toolkit to use when none is installed in the usual places")
-set_source_files_properties(backends/toolkit.cpp PROPERTIES
-                            COMPILE_DEFINITIONS "GLYPHCC_FALLBACK_CUDA=\"${GLYPHCC_FALLBACK_CUDA}\"")
+target_compile_definitions(glyphcc_backends PRIVATE "GLYPHCC_FALLBACK_CUDA=\"${GLYPHCC_FALLBACK_CUDA}\"")

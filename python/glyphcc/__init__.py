@@ -14,7 +14,7 @@ if TYPE_CHECKING:
 __all__ = ["Build", "CompileError", "CompileWarning", "Device", "Diagnostic", "Fix", "Module", "Note",
            "Place", "Platform", "Resources", "compile", "demangle", "disable", "enable", "link", "load",
            "mangle", "platforms", "sanitize"]
-__version__ = "1.1.0"
+__version__ = "2.0.0"
 
 for _name in __all__:
     globals()[_name].__module__ = __name__  # For tracebacks, help and pickles.

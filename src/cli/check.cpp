@@ -21,7 +21,7 @@ struct Item {
   bool named = false;  ///< It was on the command line, and not found in a folder.
 };
 
-struct Verdict {
+struct FileVerdict {
   Status status = Status::ok;
   std::optional<Error> failure;
   std::vector<Diagnostic> diagnostics;
@@ -89,7 +89,7 @@ class Checker {
     const Executor::Life life = Executor::life_for(items.size(), lanes_);
     if (!executors_.empty() && executors_.front().life() < life) executors_.clear();
     while (executors_.size() < lanes_) executors_.emplace_back(Executor::Mode::isolated, life);
-    std::vector<Verdict> verdicts(items.size());
+    std::vector<FileVerdict> verdicts(items.size());
     const auto is_covered = [&](const Item& item) {
       const std::scoped_lock lock(reached_mutex_);
       return reached_.contains(real_path(item.path)) && is_optional(item);
@@ -98,7 +98,7 @@ class Checker {
       if (!is_covered(items[index])) verdicts[index] = check_one(items[index], executors_[lane]);
     };
     const auto tell = [&](size_t index) {
-      Verdict verdict = std::exchange(verdicts[index], {});
+      FileVerdict verdict = std::exchange(verdicts[index], {});
       if (!is_covered(items[index])) report(std::move(verdict), items[index]);
     };
     for_each_file(paths, {lanes_, work, tell});
@@ -142,11 +142,11 @@ class Checker {
                .cache_dir = default_cache_dir()};
   }
 
-  Verdict check_one(const Item& item, Executor& executor) {
+  FileVerdict check_one(const Item& item, Executor& executor) {
     auto job = make_job(item);
     if (!job) return {job.error().status, job.error()};
     const std::vector<Outcome> outcomes = check_targets(*job, executor, Until::failure);
-    Verdict verdict{outcomes.back().status(), outcomes.back().failure, diagnostics_of(outcomes)};
+    FileVerdict verdict{outcomes.back().status(), outcomes.back().failure, diagnostics_of(outcomes)};
     for (const Outcome& outcome : outcomes) {
       for (const std::string& path : dependencies(outcome.prepared.unit))
         verdict.files.push_back(real_path(path));
@@ -158,7 +158,7 @@ class Checker {
     return verdict;
   }
 
-  void report(Verdict verdict, const Item& item) {
+  void report(FileVerdict verdict, const Item& item) {
     std::erase_if(verdict.diagnostics,
                   [&](Diagnostic diagnostic) {  // A header's fault is shown once, by any path.
                     if (!diagnostic.place.file.empty())

@@ -5,22 +5,21 @@
 namespace glyphcc::cli {
 namespace {
 
-using enum Option;
-
 constexpr OptionInfo options[] = {
-    {arch, "-target", Form::apart},
-    {name, "-i", Form::apart},
-    {output, "-o", Form::apart},
-    {other, "-m", Form::apart},
-    {nvrtc, "-cuda-toolkit-dir", Form::apart},
-    {include_dir, "-I", Form::verbatim},
-    {define, "-D", Form::verbatim},
-    {fast_math, "--use_fast_math", Form::flag},
-    {device_stage, "-ptx", Form::flag},
-    {verbose, "-v", Form::flag},
+    {Option::arch, "-target", Form::apart},
+    {Option::name, "-i", Form::apart},
+    {Option::output, "-o", Form::apart},
+    {Option::other, "-m", Form::apart},
+    {Option::nvrtc, "-cuda-toolkit-dir", Form::apart},
+    {Option::include_dir, "-I", Form::verbatim},
+    {Option::define, "-D", Form::verbatim},
+    {Option::fast_math, "--use_fast_math", Form::flag},
+    {Option::device_stage, "-ptx", Form::flag},
+    {Option::verbose, "-v", Form::flag},
 };
 
 Result<Arguments> read_request(const Strings& words) {
+  using enum Option;
   auto request = fully_understood(CommandDialect({options}, {}).read(words));
   if (!request) return request;
   if (const auto stray = request->last(input))
@@ -37,6 +36,7 @@ Result<Arguments> read_request(const Strings& words) {
 }
 
 Result<Arguments> translate(const Arguments& request) {
+  using enum Option;
   const std::string folder = request.last(nvrtc).value_or("");
   const auto toolkit = find_toolkit(folder);
   if (!toolkit) {
@@ -63,6 +63,7 @@ Result<Arguments> translate(const Arguments& request) {
 }
 
 int run_cubin_cc(const Strings& words) {
+  using enum Option;
   const auto request = read_request(words);
   const auto arguments = request ? translate(*request) : request.error();
   return (arguments ? compile_command.run(*arguments) : fail(arguments.error())) == 0 ? 0 : 1;

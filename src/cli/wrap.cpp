@@ -17,9 +17,9 @@ constexpr CommandInfo wrap_command{
     .operands = "[ccache] COMPILER ARGUMENT...",
     .summary = "Run nvcc, GCC or Clang on Unicode source",
     .details =
-        R"(Names are mangled after the compiler's own preprocessor has run, and its messages are put back in your
-spelling. Wrap the host compiler and nvcc alike, so that their objects link. A command with nothing to rewrite
-goes straight through. The exit status is the compiler's.
+        R"(Device code gets mangled names, and host code keeps its own wherever the compiler takes them. A command with
+nothing to rewrite goes straight through; otherwise the messages are put back in your spelling. The exit status is
+the compiler's.
 
 example:
   glyphcc wrap nvcc -c field.cu

@@ -41,6 +41,7 @@ enum class Check : uint8_t {
   unseen_macro,
   file_macro,
   wrap_limit,
+  mangled_function_name,
   uninstantiated_kernel,
   resource_usage,
 };
@@ -53,6 +54,9 @@ struct CheckInfo {
   Severity severity;
   std::string_view summary;
   bool may_be_warning = false;  ///< An error that is only a warning where it does no harm.
+
+  /// A warning of a wrong result. It is an error unless the user accepts that, with `-Wno-error=NAME`.
+  bool is_refusal = false;
 
   [[nodiscard]] bool can_be_turned_off() const { return severity != Severity::error || may_be_warning; }
 };

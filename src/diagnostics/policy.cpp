@@ -28,18 +28,20 @@ WarningFlag parse(std::string_view flag) {
 std::optional<Severity> decide(const Strings& flags, std::string_view name) {
   bool shown = true;
   bool all_errors = false;
-  std::optional<bool> this_error;
+  const CheckInfo* check = find_check(name);
+  std::optional<bool> this_error = check && check->is_refusal ? std::optional(true) : std::nullopt;
+  bool are_all_off = false;
   for (const std::string& text : flags) {
     const WarningFlag flag = parse(text);
     if (flag.name.empty()) {
       if (flag.about_errors) all_errors = flag.on;
-      if (!flag.about_errors && !flag.on) return std::nullopt;
+      are_all_off |= !flag.about_errors && !flag.on;
     } else if (flag.name == name) {
       if (flag.about_errors) this_error = flag.on;
       if (flag.on || !flag.about_errors) shown = flag.on;
     }
   }
-  if (!shown) return std::nullopt;
+  if (!shown || (are_all_off && !(check && check->is_refusal && this_error == true))) return std::nullopt;
   return this_error.value_or(all_errors) ? Severity::error : Severity::warning;
 }
 
@@ -66,7 +68,11 @@ void apply_warning_flags(const Strings& flags, std::vector<Diagnostic>& diagnost
     return (diagnostic.severity == Severity::warning || is_our_remark) && !decide(flags, diagnostic.name);
   });
   for (Diagnostic& diagnostic : diagnostics) {
-    if (diagnostic.severity == Severity::warning) diagnostic.severity = *decide(flags, diagnostic.name);
+    if (diagnostic.severity != Severity::warning) continue;
+    diagnostic.severity = *decide(flags, diagnostic.name);
+    const CheckInfo* check = find_check(diagnostic.name);
+    if (check && check->is_refusal && diagnostic.severity == Severity::error)
+      diagnostic.notes.push_back({{}, concat("to accept that, give glyphcc -Wno-error=", check->name)});
   }
 }
 

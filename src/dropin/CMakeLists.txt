@@ -13,6 +13,7 @@ function(glyphcc_exec_module name)
   target_compile_options(glyphcc_${name} PRIVATE -fno-sanitize=all)
   target_link_options(glyphcc_${name} PRIVATE -fno-sanitize=all LINKER:--no-undefined
                       "LINKER:--version-script=${CMAKE_CURRENT_SOURCE_DIR}/${name}/exports.map")
+  glyphcc_unite(glyphcc_${name})
   add_dependencies(glyphcc glyphcc_${name})
   add_dependencies(glyphcc_launcher glyphcc_${name})
 endfunction()
@@ -28,4 +29,6 @@ glyphcc_exec_module(shim audit/compilers.cpp audit/driver.cpp audit/elf.cpp audi
                     ../support/channel.cpp ../support/strings.cpp ../backends/nvrtc/binding.cpp
                     ../backends/nvrtc/pch_heap.cpp ../backends/opencl/builder.cpp)
 target_link_options(glyphcc_shim PRIVATE -static-libstdc++ -static-libgcc)
+# OpenCL and ELF each have an `Object`.
+set_source_files_properties(shim/opencl_calls.cpp PROPERTIES SKIP_UNITY_BUILD_INCLUSION ON)
 

@@ -74,6 +74,7 @@ Strings NvrtcCall::rewritten_options(const Prepared& prepared) const {
     if (file.role == File::Role::forced_include) forced_changed.push_back(changed);
   }
   Strings options;
+  if (!assembly.own_header.empty()) options.push_back("--pre-include=" + assembly.own_header);
   size_t macro = 0;
   size_t forced = 0;
   auto given = input_.options.begin();

@@ -9,19 +9,18 @@
 namespace glyphcc {
 namespace {
 
-constexpr auto npos = std::string_view::npos;
 constexpr std::string_view introducer = "\x1B[";
 constexpr std::string_view erase = "\x1B[K";
 
 /// The length of the colour or the "erase" at the start of `text`, or 0.
 size_t sequence_length(std::string_view text) {
   const size_t end = text.find_first_not_of("0123456789;", introducer.size());
-  return end != npos && (text[end] == 'm' || text[end] == 'K') ? end + 1 : 0;
+  return end != std::string::npos && (text[end] == 'm' || text[end] == 'K') ? end + 1 : 0;
 }
 
 std::string without_sequences(std::string_view line, bool only_gccs) {
   std::string plain;
-  for (size_t at = line.find(introducer); at != npos; at = line.find(introducer)) {
+  for (size_t at = line.find(introducer); at != std::string::npos; at = line.find(introducer)) {
     size_t length = sequence_length(line.substr(at));
     if (only_gccs)
       length = length != 0 && line.substr(at + length).starts_with(erase) ? length + erase.size() : 0;

@@ -7,7 +7,6 @@
 namespace glyphcc {
 namespace {
 
-constexpr auto npos = std::string_view::npos;
 using Tokens = std::vector<std::string_view>;
 
 bool in_name(char c) { return is_word(c) || !is_ascii(c); }
@@ -117,9 +116,9 @@ ByteColumn align_column(std::string_view echo, ByteColumn caret, std::string_vie
 
 std::vector<std::string_view> quoted_names(std::string_view message) {
   std::vector<std::string_view> names;
-  for (size_t open = message.find_first_of("\"'"); open != npos;) {
+  for (size_t open = message.find_first_of("\"'"); open != std::string::npos;) {
     const size_t close = message.find(message[open], open + 1);
-    if (close == npos) break;
+    if (close == std::string::npos) break;
     std::string_view name = message.substr(open + 1, close - open - 1);
     name = name.substr(0, name.find_first_of("(<["));
     name = trim(name);

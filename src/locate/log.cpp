@@ -10,7 +10,6 @@
 namespace glyphcc {
 namespace {
 
-constexpr auto npos = std::string_view::npos;
 using Files = std::unordered_set<std::string>;
 
 /// Reads `(12)`, `(12,5)`, `:12` or `:12:5`, and the colon after it.
@@ -51,14 +50,15 @@ bool consume_severity(std::string_view& text, LogEntry& entry) {
   rest.remove_prefix(word->first.size());
   const size_t colon = rest.find(':');
   std::string_view code = trim(rest.substr(0, colon));
-  if (colon == npos || code.size() > 12 || contains(code, " ") || (colon > 0 && rest[0] != ' ')) return false;
+  if (colon == std::string::npos || code.size() > 12 || contains(code, " ") || (colon > 0 && rest[0] != ' '))
+    return false;
   rest = trim(rest.substr(colon + 1));
   if (const size_t end = rest.find("-D: ");
       code.empty() && rest.starts_with('#') && end < 8) {  // Through MSBuild.
     code = rest.substr(0, end);
     rest.remove_prefix(end + 4);
   }
-  if (const size_t flag = rest.rfind(" [-W"); flag != npos && rest.ends_with(']')) {
+  if (const size_t flag = rest.rfind(" [-W"); flag != std::string::npos && rest.ends_with(']')) {
     code = rest.substr(flag + 4, rest.size() - flag - 5);
     rest = rest.substr(0, flag);
   }
@@ -77,7 +77,8 @@ template <class Accept>
 bool read_place(std::string_view line, const Files& files, LogEntry& entry, Accept accept) {
   std::optional<LogEntry> best;
   const std::string_view head = line.substr(0, 4096);
-  for (size_t at = head.find_first_of("(:", 1); at != npos; at = head.find_first_of("(:", at + 1)) {
+  for (size_t at = head.find_first_of("(:", 1); at != std::string::npos;
+       at = head.find_first_of("(:", at + 1)) {
     LogEntry candidate = entry;
     std::string_view rest = line.substr(at);
     if (!consume_position(rest, candidate) || !accept(rest, candidate)) continue;
@@ -96,7 +97,7 @@ bool read_place(std::string_view line, const Files& files, LogEntry& entry, Acce
 void read_spelling(const Files& files, LogEntry& entry) {
   std::string_view rest = entry.text;
   const size_t end = rest.find(">: ");
-  if (end == npos || !rest.starts_with("<Spelling=")) return;
+  if (end == std::string::npos || !rest.starts_with("<Spelling=")) return;
   LogEntry token;
   const std::string place = concat(rest.substr(10, end - 10), ':');
   entry.text.erase(0, end + 3);
@@ -156,13 +157,13 @@ ByteColumn after_characters(std::string_view echo, size_t count) {
 }
 
 bool is_caret_line(std::string_view line) {
-  return contains(line, "^") && line.find_first_not_of(" \t^~") == npos;
+  return contains(line, "^") && line.find_first_not_of(" \t^~") == std::string::npos;
 }
 
 /// GCC's and Clang's `   12 | code` and `      | ^~~`.
 bool has_gutter(std::string_view line) {
   const size_t bar = line.find_first_not_of(" 0123456789+");
-  return bar != npos && bar >= 5 && line[bar] == '|';
+  return bar != std::string::npos && bar >= 5 && line[bar] == '|';
 }
 
 bool is_summary(std::string_view line) {
@@ -193,7 +194,7 @@ bool read_includer(std::string_view line, std::vector<LogMessage>& stack) {
 LogMessage related(std::string_view text, std::string_view marker, const LogMessage& parent) {
   LogMessage note{std::string(text)};
   const size_t at = text.rfind(marker);
-  if (at == npos) return note;
+  if (at == std::string::npos) return note;
   std::string_view rest = text.substr(at + marker.size());
   const auto line = consume_number(rest);
   if (marker.starts_with(" (") && rest.ends_with(')')) rest.remove_suffix(1);

@@ -69,7 +69,8 @@ enum class Option : uint8_t {
   random_seed,
   source_in_ptx,
   host_compiler,
-  names_symbol,
+  names_symbol,  ///< One of device code.
+  host_symbol,
   diagnostic_control,   ///< Changes the severity of a numbered message.
   log_format,           ///< Makes the log something other than plain text.
   shapes_preprocessed,  ///< Changes what `-E` prints, and nothing else.

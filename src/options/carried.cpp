@@ -35,13 +35,24 @@ void unpack(const Strings& words, const std::string& carrier, Arguments& out) {
   }
 }
 
-std::string mangled(const std::string& names) {
-  return is_ascii(names) || !is_utf8(names) ? names : escape_name(to_nfc(names));
+using NameTest = std::function<bool(std::string_view)>;
+
+/// `text` with those names mangled that `is_refused` holds for.
+std::string mangled(std::string_view text, const NameTest& is_refused) {
+  const auto in_name = [](char c) { return is_word(c) || !is_ascii(c); };
+  std::string out;
+  while (!text.empty()) {
+    const size_t size = std::max<size_t>(std::ranges::find_if_not(text, in_name) - text.begin(), 1);
+    const std::string name(text.substr(0, size));
+    out += !is_ascii(name) && is_utf8(name) && is_refused(name) ? escape_name(to_nfc(name)) : name;
+    text.remove_prefix(size);
+  }
+  return out;
 }
 
 /// The same for those among a linker's or ptxas's options. `is_next` tells that the last word was an
 /// option whose value is still to come.
-std::string with_tool_symbols_mangled(std::string_view options, bool& is_next) {
+std::string with_tool_symbols_mangled(std::string_view options, bool& is_next, const NameTest& is_refused) {
   constexpr std::string_view naming =
       "-e --entry -u --undefined --require-defined --wrap --defsym --export-dynamic-symbol -kernels-used "
       "--kernels-used -variables-used --variables-used";
@@ -49,7 +60,7 @@ std::string with_tool_symbols_mangled(std::string_view options, bool& is_next) {
   while (!options.empty()) {
     const std::string word(options.substr(0, options.find_first_of(", ")));
     const std::string head = word.substr(0, word.find('='));
-    out += is_next || is_listed(head, naming) ? mangled(word) : word;
+    out += is_next || is_listed(head, naming) ? mangled(word, is_refused) : word;
     is_next = is_listed(word, naming);
     out += options.substr(word.size(), 1);
     options.remove_prefix(std::min(word.size() + 1, options.size()));
@@ -108,12 +119,18 @@ Arguments nvcc_preprocessor_arguments(const Arguments& arguments) {
   return out;
 }
 
-Arguments with_symbols_mangled(Arguments arguments) {
+Arguments with_symbols_mangled(Arguments arguments, const NameTest& host_refuses) {
   bool is_next = false;
   for (Argument& argument : arguments.all) {
-    if (argument.id == Option::names_symbol) argument = argument.with_value(mangled(argument.value));
+    const bool is_hosts = argument.id == Option::host_symbol ||
+                          (argument.id == Option::for_linker && !contains(argument.spelling, "nvlink"));
+    const auto is_refused = [&](std::string_view name) {
+      return !is_hosts || (host_refuses && host_refuses(name));
+    };
+    if (is_one_of(argument.id, {Option::names_symbol, Option::host_symbol}))
+      argument = argument.with_value(mangled(argument.value, is_refused));
     if (argument.id == Option::for_ptxas || argument.id == Option::for_linker)
-      argument = argument.with_value(with_tool_symbols_mangled(argument.value, is_next));
+      argument = argument.with_value(with_tool_symbols_mangled(argument.value, is_next, is_refused));
   }
   return arguments;
 }

@@ -16,6 +16,8 @@ Arguments given_to_host(const Arguments& arguments, std::string_view folder);
 Arguments nvcc_preprocessor_arguments(const Arguments& arguments);
 
 /// `arguments` with each symbol that an option names, such as `--entries θstep`, in its ASCII spelling.
-Arguments with_symbols_mangled(Arguments arguments);
+/// One of the host's changes only if `host_refuses` it.
+Arguments with_symbols_mangled(Arguments arguments,
+                               const std::function<bool(std::string_view)>& host_refuses = {});
 
 }  // namespace glyphcc

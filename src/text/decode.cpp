@@ -192,9 +192,19 @@ Result<> validate_charset(std::string_view charset) {
   return {};
 }
 
+bool is_utf8_charset(std::string_view charset) {
+  consume(charset, iconv_prefix);
+  return ucnv_compareNames(std::string(charset).c_str(), "UTF-8") == 0;
+}
+
+bool is_known_to_iconv(std::string_view charset) {
+  consume(charset, iconv_prefix);
+  std::string nothing;
+  return through_iconv(nothing, std::string(charset)).has_value();
+}
+
 Result<std::string> decode(std::string bytes, std::string_view charset) {
-  if (consume(charset, iconv_prefix) && read_mark(bytes).second == 0 &&
-      ucnv_compareNames(std::string(charset).c_str(), "UTF-8") != 0) {
+  if (consume(charset, iconv_prefix) && read_mark(bytes).second == 0 && !is_utf8_charset(charset)) {
     if (const auto text = through_iconv(bytes, std::string(charset))) return to_utf8(*text, nullptr, nullptr);
   }
   const auto encoding = open_encoding(bytes, charset);

@@ -19,6 +19,12 @@ Result<> validate_charset(std::string_view charset);
 /// They differ from ICU's in a few characters. If iconv does not know the name, ICU is asked after all.
 constexpr std::string_view iconv_prefix = "iconv:";
 
+/// Whether this is one of the names of UTF-8.
+bool is_utf8_charset(std::string_view charset);
+
+/// Whether GCC can read a charset of this name.
+bool is_known_to_iconv(std::string_view charset);
+
 /// A file's text as UTF-8 with LF line ends and no byte-order mark.
 ///
 /// The encoding is the one that a mark names, else `charset`, else UTF-8. What does not decode is

@@ -79,6 +79,12 @@ bool continues_name(char32_t c) {
   return (has(c, UCHAR_XID_CONTINUE) && is_in_unicode_15_0(c)) || is_math_continue(c);
 }
 
+bool is_portable_in_names(char32_t c) {
+  UVersionInfo age;
+  u_charAge(static_cast<UChar32>(c), age);
+  return age[0] <= 12 && u_hasBinaryProperty(static_cast<UChar32>(c), UCHAR_XID_CONTINUE) != 0;
+}
+
 bool is_stable_under_nfc(char32_t c) {
   const auto code = static_cast<UChar32>(c);
   return u_getIntPropertyValue(code, UCHAR_NFC_QUICK_CHECK) == UNORM_YES && u_getCombiningClass(code) == 0;

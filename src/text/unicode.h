@@ -31,6 +31,9 @@ size_t utf16_length(std::string_view text);
 bool starts_name(char32_t c);
 bool continues_name(char32_t c);
 
+/// Whether GCC 10 and Clang 14 take `c` in a name of C11 or C++, under `-pedantic` too.
+bool is_portable_in_names(char32_t c);
+
 /// Whether text made only of such characters is always in NFC.
 bool is_stable_under_nfc(char32_t c);
 

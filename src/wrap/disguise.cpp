@@ -2,8 +2,7 @@
 
 #include <algorithm>
 #include <charconv>
-
-#include <unicode/uchar.h>
+#include <unordered_set>
 
 #include "frontend/lex/tokens.h"
 #include "text/unicode.h"
@@ -19,15 +18,8 @@ constexpr char32_t drops_at_sign = 0xFFFFFF;
 
 std::string disguise(char32_t code) { return concat(tag, hex(code, digits), '_'); }
 
-/// Whether GCC 10 and Clang 14 take `c` in a name, under `-pedantic` too.
-bool is_common(char32_t c) {
-  UVersionInfo age;
-  u_charAge(static_cast<UChar32>(c), age);
-  return age[0] <= 12 && u_hasBinaryProperty(static_cast<UChar32>(c), UCHAR_XID_CONTINUE) != 0;
-}
-
-/// `text` in NFC with its uncommon characters disguised, or nothing if that is how it stands.
-std::optional<std::string> disguise_name(std::string_view text, Disguised which) {
+/// `text` in NFC with the `disguised` characters disguised, or nothing if that is how it stands.
+std::optional<std::string> disguise_name(std::string_view text, const Characters& disguised) {
   const std::string spelled = unescaped(text);
   if (!is_utf8(spelled)) return std::nullopt;
   const std::string composed = to_nfc(spelled);
@@ -35,11 +27,11 @@ std::optional<std::string> disguise_name(std::string_view text, Disguised which)
   for (size_t at = 0; at < composed.size();) {
     const size_t begin = at;
     const char32_t c = next_character(composed, at);
-    out += c < 0x80 || (which == Disguised::uncommon && is_common(c)) ? composed.substr(begin, at - begin)
-                                                                      : disguise(c);
+    out += disguised.contains(c) ? disguise(c) : composed.substr(begin, at - begin);
   }
-  // Only the newest compilers read `\u{3b8}` and `\N{...}`.
-  return out == spelled && !contains(text, "{") ? std::nullopt : std::optional(with_lines_of(text, out));
+  // Only the newest compilers read `\u{3b8}` and `\N{...}`, and none reads an escape for `push_macro`.
+  const bool is_readable = text == spelled || (!contains(text, "{") && !text.ends_with('"'));
+  return out == spelled && is_readable ? std::nullopt : std::optional(with_lines_of(text, out));
 }
 
 /// The '@' makes it an error in `#if` too, where a name would count as 0.
@@ -52,37 +44,57 @@ std::string poison(std::string_view text) {
   return out;
 }
 
-bool is_in_name(const File& file, const Rewritten::Edit& edit) {
+/// What the lexer has rewritten, as far as a host compiler cares.
+enum class Part : uint8_t { other, name, assembly, directive_text };
+
+Part part_at(const File& file, const Rewritten::Edit& edit) {
   const std::vector<Literal>& literals = file.lexed.literals;
   const auto literal = std::ranges::lower_bound(literals, edit.source.begin, {},
                                                 [](const Literal& one) { return one.range.begin; });
-  if (literal != literals.end() && literal->range.begin == edit.source.begin)
-    return literal->use == LiteralUse::pragma || literal->use == LiteralUse::name;
-  if (edit.output.size() == 0) return false;
+  if (literal != literals.end() && literal->range.begin == edit.source.begin) {
+    if (literal->use == LiteralUse::assembly) return Part::assembly;
+    return literal->use > LiteralUse::assembly ? Part::name : Part::other;
+  }
+  if (edit.output.size() == 0) return Part::other;
   const char first = byte_at(file.lexed.output.text, edit.output.begin);
-  if (first != '\\') return is_word(first) || first == '.';
+  if (first != '\\') return is_word(first) || first == '.' ? Part::name : Part::other;
 
-  // It is prose. A comment may hold anything, but GCC reads `#pragma region ∇` as tokens.
   constexpr size_t longest_directive = 256;
   std::string_view line = text_before(file.text, edit.source.begin);
   line.remove_prefix(line.size() - std::min(line.size(), longest_directive));
   line = trim(line.substr(line.rfind('\n') + 1));
-  return line.starts_with('#') && !contains(line, "//") && !contains(line, "/*");
+  return line.starts_with('#') && !contains(line, "//") && !contains(line, "/*") ? Part::directive_text
+                                                                                 : Part::other;
 }
 
 }  // namespace
 
-Disguised disguises_needed(const Unit& unit) {
-  const bool names_a_macro = std::ranges::any_of(unit.files, [](const File& file) {
+Characters name_characters(const Unit& unit, const HostCompiler& host) {
+  Characters all;
+  for (const File& file : unit.files) {
+    std::unordered_set<std::string_view> seen;
+    for (const Rewritten::Edit& edit : file.lexed.output.edits) {
+      const Part part = part_at(file, edit);
+      if (part == Part::other || (part == Part::directive_text && host.is_clang())) continue;
+      if (!seen.insert(edit.source.in(file.text)).second) continue;
+      for (const char32_t c : characters_of(edit.source.in(file.text))) {
+        if (part == Part::directive_text || continues_name(c)) all.insert(c);
+      }
+    }
+  }
+  return all;
+}
+
+bool pushes_unicode_macro(const Unit& unit) {
+  return std::ranges::any_of(unit.files, [](const File& file) {
     return std::ranges::any_of(file.lexed.literals, [&](const Literal& literal) {
       return literal.use == LiteralUse::name ||
              (literal.use == LiteralUse::pragma && contains(literal.range.in(file.text), "_macro"));
     });
   });
-  return names_a_macro ? Disguised::all : Disguised::uncommon;
 }
 
-std::vector<Replacement> disguises(const File& file, Disguised which) {
+std::vector<Replacement> disguises(const File& file, const Characters& disguised) {
   std::vector<Replacement> edits;
   for (const Finding& finding : file.lexed.findings) {
     if (info(finding.check).severity != Severity::error) continue;
@@ -98,17 +110,17 @@ std::vector<Replacement> disguises(const File& file, Disguised which) {
     if (trim(edit.text).empty() || edit.text == "/**/") edits.push_back(edit);
   }
   for (const Rewritten::Edit& edit : file.lexed.output.edits) {
-    if (!is_in_name(file, edit)) continue;
-    if (auto name = disguise_name(edit.source.in(file.text), which))
+    if (const Part part = part_at(file, edit); part == Part::other || part == Part::assembly) continue;
+    if (auto name = disguise_name(edit.source.in(file.text), disguised))
       edits.push_back({edit.source, std::move(*name)});
   }
   return edits;
 }
 
-std::string disguise_macro(const std::string& text, Disguised which) {
+std::string disguise_macro(const std::string& text, const Characters& disguised) {
   if (is_clean(text)) return text;
   const File file{.text = text, .lexed = normalize(text, {})};
-  return rewrite(text, {}, disguises(file, which)).text;
+  return rewrite(text, {}, disguises(file, disguised)).text;
 }
 
 // In place, since a character is shorter than its disguise.

@@ -1,26 +1,40 @@
+// One source of a compiler's command, and the least that must be done for the compiler to read it rightly.
 #pragma once
 
 #include <vector>
 
 #include "backends/nvcc/session.h"
-#include "wrap/mirror.h"
+#include "wrap/copies.h"
+#include "wrap/preprocessed.h"
 
 namespace glyphcc::wrap {
 
-/// One source file of a compiler's command, and the preview of its unit.
-struct Input {
-  UnitRequest request;
-  Unit unit;
-  std::vector<Copy> copies;
-  Language language = Language::cuda;
-
-  /// Whether the compiler, left to itself, would do just what it does behind glyphcc.
-  bool is_plain = true;
+/// In the order of how much they change.
+enum class Route : uint8_t {
+  bare,      ///< The compiler reads the user's files.
+  remapped,  ///< Clang reads copies in the place of some.
+  two_steps  ///< Its preprocessor runs by itself, and names are changed in the output.
 };
 
-/// Previews the file at `path`, or standard input for `-`. It fails only if the file is past a limit, or its
-/// charset is unknown; one that cannot be read is plain, for the compiler to report.
-Result<Input> read_input(const std::string& path, const Flags& flags, const Session& session);
+struct Input {
+  UnitRequest request;
+  Unit unit;  ///< A preview.
+  Language language = Language::cuda;
+  Route route = Route::bare;
+
+  /// For CUDA, every name is mangled. Otherwise only those are that the alphabet refuses.
+  Alphabet alphabet;
+  Characters disguised;
+  Copies copies;
+
+  /// If it is nvcc's copy of a unit for the host compiler: the names to give back to it.
+  MangledNames host_names;
+};
+
+/// Previews a source of `call`, which is a command of nvcc's or of `host`'s. It fails only if the file is
+/// past a limit, or its charset is unknown; one that cannot be read is left for the compiler to report.
+Result<Input> read_input(const Operand& source, const Invocation& call, const Session& session,
+                         const HostCompiler& host);
 
 /// Makes the file at `path` this process's standard input.
 Result<> read_from(const std::string& path);

@@ -1,3 +1,4 @@
+// Plans which folders, links and copies the image needs, and then makes them.
 #include "wrap/mirror.h"
 
 #include <algorithm>
@@ -5,11 +6,8 @@
 #include <map>
 #include <set>
 
-#include "locate/log.h"
 #include "support/files.h"
 #include "support/paths.h"
-#include "text/lines.h"
-#include "wrap/disguise.h"
 
 namespace glyphcc::wrap {
 namespace {
@@ -18,12 +16,6 @@ namespace fs = std::filesystem;
 
 /// The mirror's root, through a link in the image of the working folder.
 constexpr std::string_view prefix = "/proc/self/cwd/.glyphcc-mirror";
-
-/// Whether `bytes` are `text`, but for a byte-order mark and CRLF, which every compiler reads.
-bool reads_the_same(std::string_view bytes, std::string_view text) {
-  consume(bytes, "\xEF\xBB\xBF");
-  return bytes == text || replace_all(bytes, "\r\n", "\n") == text;
-}
 
 /// Removes each `part`, in place: fresh memory for megabytes of text costs more than the search does.
 void strike(std::string& text, std::string_view part) {
@@ -36,8 +28,6 @@ void strike(std::string& text, std::string_view part) {
   }
   text.resize(kept);
 }
-
-bool is_option(const File& file) { return file.role != File::Role::main && file.role != File::Role::header; }
 
 /// What the mirror holds, by real paths.
 class Plan {
@@ -126,22 +116,7 @@ Result<> build(const Plan& plan, const std::string& root) {
 
 }  // namespace
 
-std::vector<Copy> needed_copies(const Unit& unit, const UnitRequest& request) {
-  std::vector<Copy> copies;
-  const Disguised which = disguises_needed(unit);
-  for (const FileIndex index : unit.files.indices()) {
-    const File& file = unit.files[index];
-    if (is_option(file)) continue;
-    Copy copy{index, disguises(file, which)};
-    const auto bytes =
-        index == main_file && request.buffers.empty() ? request.main.bytes : read_file(file.name);
-    if (!copy.edits.empty() || !bytes || !reads_the_same(*bytes, file.text))
-      copies.push_back(std::move(copy));
-  }
-  return copies;
-}
-
-Result<Mirror> Mirror::create(const Unit& unit, const UnitRequest& request, const std::vector<Copy>& copies,
+Result<Mirror> Mirror::create(const Unit& unit, const UnitRequest& request, Copies& copies,
                               const std::string& folder) {
   Mirror mirror;
   mirror.root_ = folder;
@@ -157,23 +132,17 @@ Result<Mirror> Mirror::create(const Unit& unit, const UnitRequest& request, cons
   for (const std::string& path : search_path) plan.add_searched(plan.follow(path));
   follow_includes(unit, search_path, plan);
 
-  PerFile<std::optional<std::vector<Replacement>>> edits(unit.files.size());
-  for (const Copy& copy : copies) edits[copy.file] = copy.edits;
   for (const FileIndex index : unit.files.indices()) {
     const File& file = unit.files[index];
-    if (is_option(file)) continue;
+    if (file.is_option()) continue;
     for (const Include& include : file.lexed.includes) {
       if (!include.name.starts_with('/') || !include.target.file || include.is_test()) continue;
-      if (!edits[index]) edits[index].emplace();
-      edits[index]->push_back({include.range, concat('"', prefix, include.name, '"')});
+      copies[index].push_back({include.range, concat('"', prefix, include.name, '"')});
     }
     const std::string path = plan.follow(file.name);
     plan.add_searched(plan.follow(parent_path(file.name)));
     plan.add_searched(parent_path(path));
-    if (!edits[index]) continue;
-    Rewritten copy = rewrite(file.text, {}, *edits[index]);
-    plan.copies.emplace(path, copy.text);
-    mirror.copies_.emplace(path, Mirrored{&file.text, std::move(copy)});
+    if (copies.contains(index)) plan.copies.emplace(path, rewrite(file.text, {}, copies[index]).text);
   }
   // A header that the preview has missed may lie anywhere.
   if (has_computed_include(unit.files)) plan.searched = plan.folders;
@@ -215,36 +184,7 @@ std::string Mirror::restore(std::string text) const {
     strike(text, prefix);
     strike(text, root_);  // GCC names a system header by its real path, if that is shorter.
   }
-  return undisguise(std::move(text));
-}
-
-std::string Mirror::restore_log(std::string log) const {
-  log = restore(std::move(log));
-  std::map<const Mirrored*, std::pair<SourceLines, OutputLines>> lines;
-  std::string mended;
-  for (const std::string_view line : split(log, '\n')) {
-    const std::vector<LogEntry> entries =
-        copies_.empty() ? std::vector<LogEntry>() : parse_log(without_colour(line));
-    const auto found =
-        entries.empty() || !entries[0].column ? copies_.end() : copies_.find(real_path(entries[0].file));
-    if (found == copies_.end()) {
-      mended += concat(line, '\n');
-      continue;
-    }
-    const LogEntry& entry = entries.front();
-    const auto& [text, copy] = found->second;
-    if (!lines.contains(&found->second))
-      lines.emplace(&found->second, std::pair(SourceLines(*text), OutputLines(copy.text)));
-    const auto& [own, copied] = lines.at(&found->second);
-    ByteColumn column = *entry.column;
-    if (entry.line - 1 < std::min(own.count(), copied.count()) &&
-        column <= end_of<ByteColumn>(copied.text(entry.line)))
-      column = ByteColumn(copy.to_source(copied.offset(entry.line, column)) - own.start(entry.line));
-    mended += replace_all(line, concat(':', entry.line, ':', number_of(entry.column), ':'),
-                          concat(':', entry.line, ':', number_of(column), ':')) +
-              '\n';
-  }
-  return mended;
+  return text;
 }
 
 }  // namespace glyphcc::wrap

@@ -1,263 +1,83 @@
+// The definitions stay where Clang has printed them, so no line moves.
 #include "wrap/pragma_macros.h"
 
 #include <algorithm>
-#include <map>
-#include <optional>
 #include <set>
-#include <span>
-#include <unordered_map>
 
-#include "frontend/lex/literals.h"
 #include "frontend/lex/tokens.h"
-#include "locate/line_markers.h"
-#include "wrap/disguise.h"
 
 namespace glyphcc::wrap {
 namespace {
 
-constexpr std::string_view trace_pragma = "glyphcc_macro_stack";
+struct Directive {
+  SourceRange range;
+  Strings words;  ///< After its `#`.
 
-std::vector<Token> tokens_of(const std::string& text) {
-  std::vector<Token> tokens;
+  [[nodiscard]] bool is(std::string_view name) const { return words.size() > 1 && words.front() == name; }
+};
+
+/// The directives of `text`. `in_code` gets the words outside them.
+std::vector<Directive> read_directives(const std::string& text, std::set<std::string>& in_code) {
+  std::vector<Directive> directives;
+  bool in_directive = false;
   Lexer lexer(text);
   for (Token token = lexer.next(); token.kind != Token::Kind::end; token = lexer.next()) {
-    if (token.kind != Token::Kind::comment) tokens.push_back(token);
+    if (token.starts_line) in_directive = token.kind == Token::Kind::hash;
+    if (token.starts_line && in_directive) {
+      directives.push_back({token.range});
+    } else if (in_directive) {
+      directives.back().range.end = token.range.end;
+      directives.back().words.push_back(name_of(token.range.in(text)));
+    } else if (token.kind == Token::Kind::word) {
+      in_code.insert(name_of(token.range.in(text)));
+    }
   }
-  return tokens;
+  return directives;
 }
-
-/// For the text `push_macro("N")` or `pop_macro("N")`, operators that do the same and leave a trace.
-std::optional<std::string> traced(std::string_view pragma, Disguised which) {
-  const std::string_view verb = trim(pragma.substr(0, pragma.find('(')));
-  const auto parts = split(pragma, '"');
-  if (!is_listed(verb, "push_macro pop_macro") || parts.size() != 3) return std::nullopt;
-  const std::string name = disguise_macro(std::string(parts[1]), which);
-  return concat("_Pragma(\"", verb, "(\\\"", name, "\\\")\") _Pragma(\"", trace_pragma, ' ', verb, ' ', name,
-                "\")");
-}
-
-void trace_file(const File& file, Disguised which, std::vector<Replacement>& edits, bool& are_complete) {
-  const Lexer lexer(file.text);
-  const std::vector<Token> tokens = tokens_of(file.text);
-  const auto spelled = [&](size_t at) { return at < tokens.size() ? lexer.cleaned(tokens[at].range) : ""; };
-  for (size_t at = 0; at < tokens.size(); ++at) {
-    size_t count = 0;
-    std::string pragma;
-    if (tokens[at].kind == Token::Kind::hash && spelled(at + 1) == "pragma") {
-      count = 6;
-      pragma = spelled(at + 2) + spelled(at + 3) + spelled(at + 4) + spelled(at + 5);
-    } else if (spelled(at) == "_Pragma" && spelled(at + 2).starts_with('"') && spelled(at + 3) == ")") {
-      count = 4;
-      pragma = replace_all(split_literal(spelled(at + 2)).body, "\\\"", "\"");
-    }
-    if (const auto operators = pragma.ends_with(')') ? traced(pragma, which) : std::nullopt) {
-      const SourceRange range{tokens[at].range.begin, tokens[at + count - 1].range.end};
-      edits.push_back({range, with_lines_of(range.in(file.text), *operators)});
-      at += count - 1;
-    } else if (tokens[at].kind == Token::Kind::word ? spelled(at) == "pop_macro"
-                                                    : spelled(at).starts_with("\"pop_macro")) {
-      are_complete = false;
-    }
-  }
-}
-
-/// What a line marker says, less its flags for entering and leaving a file.
-struct Marker {
-  uint32_t line = 1;
-  std::string_view file = "\"\"";  ///< With its quotes.
-  std::string_view kind;           ///< The flags of a system header.
-
-  [[nodiscard]] std::string text() const { return concat("# ", line, ' ', file, kind, '\n'); }
-};
-
-struct Definition {
-  std::string_view directive;  ///< Empty while the macro is not defined.
-  Marker place;
-};
-
-struct MacroHistory {
-  Definition now;
-  std::vector<Definition> pushed;
-  int changes = 0;
-};
-
-/// All that expanding a pragma may come across.
-struct Needs {
-  std::set<std::string> words;  ///< Names and numbers.
-  bool pastes = false;
-  bool stringifies = false;
-};
-
-class Carrier {
- public:
-  Carrier(const std::string& text, const PragmaOptions& options) : text_(text), options_(options) {}
-
-  SecondText run() && {
-    result_.text.reserve(text_.size());
-    Lexer lexer(text_);
-    std::vector<Token> line;
-    for (Token token = lexer.next(); token.kind != Token::Kind::end;) {
-      const size_t begin = token.range.begin.value();
-      const bool is_directive = token.kind == Token::Kind::hash && (begin == 0 || text_[begin - 1] == '\n');
-      line.clear();
-      do {
-        line.push_back(token);
-        token = lexer.next();
-      } while (token.kind != Token::Kind::end && !token.starts_line);
-      if (!is_directive) {
-        renumber_after(SourceRange{line.front().range.begin, line.back().range.end});
-      } else if (line.size() > 2) {
-        read_directive(line);
-      }
-    }
-    copy_until(text_.size());
-    return std::move(result_);
-  }
-
- private:
-  void copy_until(size_t end) {
-    const std::string_view piece = std::string_view(text_).substr(copied_, end - copied_);
-    place_.line += std::ranges::count(piece, '\n');
-    result_.text += piece;
-    copied_ = end;
-  }
-
-  /// Clang's `-E` does not count the lines within a raw string, and so adds as many empty ones after it.
-  void renumber_after(SourceRange code) {
-    if (!contains(code.in(text_), "\n")) return;
-    copy_until(code.begin.value());
-    const Marker start = place_;
-    copy_until(code.end.value());
-    place_ = start;
-    result_.text += concat('\n', place_.text());
-  }
-
-  void read_directive(std::span<const Token> line) {
-    const SourceRange range{line.front().range.begin, line.back().range.end};
-    const std::string_view directive = range.in(text_);
-    const auto word = [&](size_t at) { return at < line.size() ? line[at].range.in(text_) : ""; };
-    copy_until(range.begin.value());
-    if (is_line_marker(directive)) {
-      const size_t first = word(1) == "line" ? 2 : 1;
-      const std::string_view flags = directive.substr(directive.rfind('"') + 1);
-      place_ = {to_number(word(first)).value_or(1) - 1, word(first + 1),
-                flags.substr(std::min(flags.find(" 3"), flags.size()))};
-      return;
-    }
-    if (word(1) == "define" || word(1) == "undef") {
-      MacroHistory& macro = macros_[name_of(word(2))];
-      macro.now = {word(1) == "define" ? directive : "", place_};
-      ++macro.changes;
-      // Older Clangs would expand their own `linux` and `unix` again, wherever the user has undone those.
-      if (place_.file == "\"<built-in>\"" && !word(2).starts_with('_'))
-        result_.text += concat("#undef ", word(2));
-    } else if (word(1) == "pragma" && word(2) == trace_pragma) {
-      MacroHistory& macro = macros_[name_of(word(4))];
-      if (word(3) == "push_macro") {
-        macro.pushed.push_back(macro.now);
-      } else if (!macro.pushed.empty()) {
-        macro.now = macro.pushed.back();
-        macro.pushed.pop_back();
-      }
-    } else if (word(1) == "pragma" && word(2) != "omp" && line.size() > 3 && !options_.are_expanded) {
-      surround(directive, needs_of(SourceRange{line[3].range.begin, range.end}.in(text_)));
-    } else {
-      return;
-    }
-    copied_ = range.end.value();
-  }
-
-  [[nodiscard]] Needs needs_of(std::string_view arguments) const {
-    Needs needs;
-    Strings unread = {std::string(arguments)};
-    const auto add = [&](const std::string& word) {
-      const auto macro = needs.words.insert(word).second ? macros_.find(word) : macros_.end();
-      if (macro != macros_.end() && !macro->second.now.directive.empty())
-        unread.emplace_back(macro->second.now.directive.substr(sizeof "#define"));
-    };
-    while (!unread.empty()) {
-      const std::string text = std::move(unread.back());
-      unread.pop_back();
-      for (const Token& token : tokens_of(text)) {
-        needs.pastes |= token.kind == Token::Kind::paste;
-        needs.stringifies |= token.kind == Token::Kind::hash;
-        if (token.kind == Token::Kind::word || token.kind == Token::Kind::number)
-          add(name_of(token.range.in(text)));
-      }
-      if (!unread.empty() || !needs.pastes) continue;
-      for (const auto& [name, macro] : macros_) {
-        if (can_be_pasted(name, needs.words)) add(name);
-      }
-    }
-    return needs;
-  }
-
-  static bool can_be_pasted(const std::string& name, const std::set<std::string>& words) {
-    std::vector<bool> reached(name.size() + 1);
-    reached[0] = true;
-    for (size_t begin = 0; begin < name.size(); ++begin) {
-      for (size_t end = begin + 1; reached[begin] && end <= name.size(); ++end)
-        reached[end] = reached[end] || words.contains(name.substr(begin, end - begin));
-    }
-    return reached.back();
-  }
-
-  void surround(std::string_view pragma, const Needs& needs) {
-    std::string before;
-    std::string after;
-    for (const std::string& word : needs.words) {
-      if (word == "__COUNTER__") refuse("it would count '__COUNTER__' anew");
-      if (needs.stringifies && !is_ascii(word)) refuse(concat("a macro may stringify '", word, "' in ASCII"));
-      const auto found = macros_.find(word);
-      if (found == macros_.end()) continue;
-      const auto& [now, pushed, changes] = found->second;
-      if (changes > 1 && !options_.stack_is_traced)
-        refuse(concat("a 'pop_macro' that comes out of a macro may have changed '", word, "'"));
-      if (now.directive.empty()) continue;
-      before += concat(now.place.text(), now.directive, '\n');
-      after += concat("\n#undef ", word);
-    }
-    // The marker at the end numbers the rest of the pragma's own line, which is empty.
-    result_.text +=
-        before.empty() ? pragma : concat(before, place_.text(), pragma, after, '\n', place_.text());
-  }
-
-  void refuse(std::string_view reason) {
-    result_.errors += concat(narrow_value(split_literal(place_.file)), ':', place_.line,
-                             ": error: behind 'wrap', Clang expands this pragma in a second step, and ",
-                             reason, "; write its arguments out\n");
-  }
-
-  const std::string& text_;
-  const PragmaOptions& options_;
-  std::unordered_map<std::string, MacroHistory> macros_;
-  Marker place_;  ///< Of the text at `copied_`.
-  size_t copied_ = 0;
-  SecondText result_;
-};
 
 }  // namespace
 
-bool trace_macro_stack(const Unit& unit, std::vector<Copy>& copies) {
-  const auto pops = [](const File& file) { return contains(file.text, "pop_macro"); };
-  if (std::ranges::none_of(unit.files, pops)) return true;
-  const Disguised which = disguises_needed(unit);
-  bool are_complete = true;
-  for (const FileIndex index : unit.files.indices()) {
-    const File& file = unit.files[index];
-    if (!pops(file) && !contains(file.text, "push_macro")) continue;
-    std::vector<Replacement> edits;
-    trace_file(file, which, edits, are_complete);
-    if (file.role == File::Role::macro) are_complete = false;
-    if (edits.empty() || file.role == File::Role::macro) continue;
-    const auto copy = std::ranges::find(copies, index, &Copy::file);
-    extend((copy == copies.end() ? copies.emplace_back(Copy{index}) : *copy).edits, edits);
+SecondText with_pragma_macros(const std::string& text, const Unit& unit) {
+  std::set<std::string> in_code;
+  const std::vector<Directive> directives = read_directives(text, in_code);
+  std::multimap<std::string_view, const Directive*> definitions;
+  for (const Directive& directive : directives) {
+    if (directive.is("define")) definitions.emplace(directive.words[1], &directive);
   }
-  return are_complete;
-}
+  // `-dD` says nothing of `pop_macro`.
+  const bool pops =
+      std::ranges::any_of(unit.files, [](const File& file) { return contains(file.text, "pop_macro"); });
 
-SecondText with_pragma_macros(const std::string& text, const PragmaOptions& options) {
-  return Carrier(text, options).run();
+  std::set<std::string> needed;
+  std::multimap<size_t, std::string> errors;
+  for (const Directive& pragma : directives) {
+    if (!pragma.is("pragma") || is_listed(pragma.words[1], "omp mark region endregion")) continue;
+    // The words before the arguments name the pragma.
+    const bool has_family = is_listed(pragma.words[1], "GCC clang STDC") && pragma.words.size() > 2;
+    for (Strings unread(pragma.words.begin() + (has_family ? 3 : 2), pragma.words.end()); !unread.empty();) {
+      const std::string word = std::move(unread.back());
+      unread.pop_back();
+      const auto [first, last] = definitions.equal_range(word);
+      if (is_listed(word, "# ## __COUNTER__") || (first != last && (pops || in_code.contains(word)))) {
+        errors.emplace(pragma.range.begin.value(),
+                       concat("this unit needs two steps behind 'wrap', and in the second '", word,
+                              "' could change the pragma's meaning; write its arguments out"));
+        break;
+      }
+      if (!needed.insert(word).second) continue;
+      for (auto one = first; one != last; ++one)
+        unread.insert(unread.end(), one->second->words.begin() + 2, one->second->words.end());
+    }
+  }
+
+  Rewriter rewriter(text, Mapping::drop);
+  for (const Directive& directive : directives) {
+    if ((!directive.is("define") && !directive.is("undef")) || needed.contains(directive.words[1])) continue;
+    // An older Clang would expand its own `linux` and `unix` again, wherever the user has undone those.
+    const bool may_be_its_own = directive.words[1].front() >= 'a' && directive.words[1].front() <= 'z';
+    rewriter.replace(directive.range, may_be_its_own ? "#undef " + directive.words[1] : "");
+  }
+  return {std::move(rewriter).finish().text, as_log(text, errors)};
 }
 
 }  // namespace glyphcc::wrap

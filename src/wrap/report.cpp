@@ -60,6 +60,10 @@ Report::Report(const std::vector<Input>& inputs, const Strings& warnings) : inpu
     }
   }
   apply_warning_flags(warnings, findings_.certain);
+  for (Diagnostic& finding : findings_.certain) {
+    if (finding.name == info(Check::wrap_limit).name && finding.severity == Severity::error)
+      finding.notes.back().message += ", in the 'flags' of .glyphcc.yaml";
+  }
 }
 
 bool Report::print_findings() const {

@@ -1,6 +1,8 @@
-// A host compiler's command as two: the real preprocessor on the user's own spelling, and then the compiler
-// proper on that output with its names mangled. So `#x`, `__FILE__` and dependency files are right as they
-// come, and no branch or macro is ever guessed at.
+// A host compiler's command, for sources that it cannot read as they are.
+//
+// The real preprocessor runs on the user's own spelling, and then the compiler proper on that output, with
+// only those names changed that it refuses. So `#x`, `__FILE__` and dependency files are right as they come,
+// and no branch or macro is ever guessed at. Clang needs just one step where it takes every name.
 #pragma once
 
 #include <string>
@@ -15,15 +17,10 @@ struct HostRun {
   std::string log;  ///< In the compiler's own terms; `read_driver_log` reads it.
 };
 
-/// What a compiler must be told so that the columns in its log count bytes, and nothing hides them.
-struct HostCompiler {
-  bool is_clang = false;
-  Strings log_options;
-};
-HostCompiler identify(const std::string& program);
-
-/// `inputs` has one element for each source of `call`. Standard output is the compiler's.
+/// `inputs` has one element for each source of `call`. Standard output is the compiler's. `launchers` are put
+/// before the command that compiles.
 Result<HostRun> run_in_two_steps(const Invocation& call, const std::vector<Input>& inputs,
-                                 const Session& session, HostCompiler host);
+                                 const Session& session, const HostCompiler& host,
+                                 const Strings& launchers = {});
 
 }  // namespace glyphcc::wrap

@@ -6,7 +6,7 @@ namespace {
 TEST(StandardOutput, AWriteThatFailsIsAFailure) {
   const Folder folder;
   folder.write("src/k.cu", "// expected-no-diagnostics\n" + kernel("float θ = 1; *x = θ;"));
-  folder.write("a.cpp", "int θ;\n");
+  folder.write("a.cpp", "int ∇;\n");
   folder.write("log", "a line with _u03B8\n");
   const std::string request =
       R"({"jsonrpc":"2.0","id":1,"method":"initialize","params":{"capabilities":{}}})";

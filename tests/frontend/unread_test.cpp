@@ -10,7 +10,7 @@ std::string disputed(std::string_view clang, std::string_view compiler) {
                 "\n#endif\n");
 }
 
-const char* const stores_v = "extern \"C\" __global__ void k(int* θ) { *θ = V; }\n";
+const char* const stores_value = "extern \"C\" __global__ void k(int* θ) { *θ = V; }\n";
 const char* const name_makers =
     "#define S(a) #a\n#define HEADER(a) S(a.h)\n#define JOIN(a, b) HEADER(a##b)\n";
 
@@ -37,7 +37,7 @@ TEST(Unread, TheCompilersChoiceIsNormalizedKeyedAndADependency) {
   folder.write("other.h", "#define V 7000\n");
   folder.write("choose.h", "#undef H\n#define H \"own.h\"\n");
   for (const auto& [header, source] : cases) {
-    folder.write("k.cu", source + stores_v);
+    folder.write("k.cu", source + stores_value);
     for (const auto& [value, number] : {std::pair{"7001", "7001"}, {"(7000 + sizeof \"\\u03b8\")", "7003"}}) {
       folder.write(header, concat("#define V ", value, '\n'));
       ASSERT_THAT(compile_k(folder), succeeds()) << source;
@@ -73,13 +73,13 @@ TEST(Unread, TheChoiceMayBeAStandInOrBeMissing) {
 
 TEST(Unread, WhatWasNotForeseenIsAnError) {
   const Folder folder;
-  folder.write("k.cu", name_makers + disputed("", "#include ⟦HEADER(__LINE__)⟧") + stores_v);
+  folder.write("k.cu", name_makers + disputed("", "#include ⟦HEADER(__LINE__)⟧") + stores_value);
   folder.write("7.h", "#define V 1\n");
   EXPECT_THAT(folder.check({"k.cu", "--backend=nvrtc"}),
               ElementsAre(ErrorAtMark(AllOf(HasSubstr("\"7.h\""), HasSubstr("[unreadable-header]")))));
 
   folder.write("large.h", "#define V 1\n" + std::string(4096, ' '));
-  folder.write("k.cu", disputed("", "#include ⟦\"large.h\"⟧") + stores_v);
+  folder.write("k.cu", disputed("", "#include ⟦\"large.h\"⟧") + stores_value);
   EXPECT_THAT(folder.check({"k.cu", "--backend=nvrtc", "--max-file-size=1K"}),
               ElementsAre(ErrorAtMark(HasSubstr("[unreadable-header]"))));
 }

@@ -166,10 +166,10 @@ TEST(Explain, WorksBehindWrapForTheSourceAtFault) {
   folder.write("b.cu", host + "int main() { cudaFre(0); }\n");
   EXPECT_THAT(folder.glyphcc({"wrap", nvcc, "-c", "a.cu", "b.cu"}).err,
               HasSubstr("b.cu:3:14: error: identifier \"cudaFre\" is undefined; did you mean 'cudaFree'?"));
-  folder.write("c.cpp", "#include <vector>\nint f(int θ) {\n  if (θ) {\n    return 1;\n  return 2;\n}\n");
+  folder.write("c.cpp", "#include <vector>\nint f(int ∇) {\n  if (∇) {\n    return 1;\n  return 2;\n}\n");
   EXPECT_THAT(folder.glyphcc({"wrap", "g++", "-c", "c.cpp"}),
               exits(1, HasSubstr("c.cpp:4:14: error: expected '}'")));
-  folder.write("d.c", "#include <vector>\nint f(std::vector<int> θ) { return θ.sise(); }\n");
+  folder.write("d.c", "#include <vector>\nint f(std::vector<int> ∇) { return ∇.sise(); }\n");
   const std::string as_stated = folder.glyphcc({"wrap", "gcc", "-x", "c++", "-c", "d.c"}).err;
   EXPECT_EQ(as_stated, folder.glyphcc({"wrap", "g++", "-c", "d.c"}).err);
 }

@@ -80,7 +80,8 @@ TEST(Docs, ListEveryDiagnostic) {
     rows += line.starts_with("| `") && contains(line, "` | ") && find_check(split(line, '`')[1]) ? 1 : 0;
   EXPECT_EQ(rows, catalogue().size());
   for (const CheckInfo& check : catalogue()) {
-    EXPECT_THAT(page, HasSubstr(concat("| `", check.name, "` | ", to_string(check.severity), " | `")))
+    EXPECT_THAT(page, HasSubstr(concat("| `", check.name, "` | ",
+                                       check.is_refusal ? "refusal" : to_string(check.severity), " | `")))
         << "it needs a row with an example";
   }
 }

@@ -59,8 +59,8 @@ Complaint plant_fault(const Genes& genes, const Strings& compiler, const std::st
   const std::string wanted = concat(file, ':', line, ':', column, ": error: ");
   for (const Strings& words : {Strings{"check", file}, command}) {
     const std::string said = folder.glyphcc(words).err;
-    // With nothing to rewrite `wrap` becomes the compiler, which counts columns in its own way.
-    if (words == command && is_ascii_code && !said.empty() && said == folder.run(bare).err) continue;
+    // Where it can, `wrap` becomes the compiler, which counts columns in its own way.
+    if (words == command && !said.empty() && said == folder.run(bare).err) continue;
     const size_t at = said.find(wanted);
     if (at == std::string::npos ||
         contains(said.substr(0, at) + said.substr(at + wanted.size()), ": error: "))

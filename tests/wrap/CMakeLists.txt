@@ -14,3 +14,9 @@ add_test(NAME sph_on_cpu COMMAND "${sph}/sph" --cpu)
 add_test(NAME sph_on_gpu COMMAND "${sph}/sph")
 set_tests_properties(sph_builds PROPERTIES LABELS wrap FIXTURES_SETUP sph)
 set_tests_properties(sph_on_cpu sph_on_gpu PROPERTIES LABELS wrap FIXTURES_REQUIRED sph SKIP_RETURN_CODE 77)
+
+set(constructs "${GLYPHCC_TEST_PYTHON}" "${CMAKE_CURRENT_SOURCE_DIR}/constructs_test.py")
+add_test(NAME constructs_on_cpu COMMAND ${constructs})
+add_test(NAME constructs_on_gpu COMMAND ${constructs} --gpu)
+set_tests_properties(constructs_on_cpu constructs_on_gpu PROPERTIES LABELS wrap SKIP_RETURN_CODE 77 ENVIRONMENT
+                     "GLYPHCC=$<TARGET_FILE:glyphcc>;NVCC=${GLYPHCC_TEST_NVCC};CLANG=${GLYPHCC_TEST_CLANG}")

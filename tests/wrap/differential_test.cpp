@@ -1,7 +1,8 @@
-// A wrapped build gives the same code and output as a bare one.
+// A wrapped build gives the bytes of a bare one.
 //
-// Both are linked and stripped. That takes away the names, which are meant to differ, and leaves every byte
-// of code, data and relocation to compare.
+// Where `wrap` becomes the compiler, that holds with the symbols and the debug information. Where it takes
+// two steps, a name is meant to differ. Both are then stripped, which leaves every byte of code, data and
+// relocation to compare.
 #include <filesystem>
 
 #include "properties/property.h"
@@ -10,19 +11,35 @@
 namespace glyphcc::test {
 namespace {
 
-/// This name makes any unit take both steps.
-constexpr std::string_view two_steps = "enum { ζ_two_steps };\n";
+/// Any unit takes both steps behind `wrap` with this, for GCC: it reads the pragma otherwise. The bare GCC
+/// passes over it.
+constexpr std::string_view two_steps = "_Pragma(\"push_macro(\\\"ζ\\\")\") enum { ζ_two_steps };\n";
 constexpr std::string_view printing = "extern \"C\" int printf(const char*, ...);\n";
 
 enum class Product { program, library };
 
-class Differential : public testing::TestWithParam<const char*> {
+struct Way {
+  const char* name;
+  const char* compiler;
+  std::string_view marker;  ///< Text that makes a unit go this way.
+  bool is_stripped = false;
+};
+
+void PrintTo(const Way& way, std::ostream* out) { *out << way.name; }
+
+class Differential : public testing::TestWithParam<Way> {
  protected:
-  [[nodiscard]] bool is_gcc() const { return GetParam() == std::string_view("g++"); }
+  [[nodiscard]] bool is_gcc() const { return GetParam().compiler == std::string_view("g++"); }
 
   /// Nothing if the bare compiler refuses `arguments`; else how the wrapped build differs, if it does.
   Complaint difference(const Strings& arguments, Product product = Product::program) {
-    Strings words = {GetParam(), "-w", "-s", "-Wl,--build-id=none", "-Wl,--as-needed", "-o", "built"};
+    Strings words = {GetParam().compiler,
+                     "-w",
+                     is_stripped ? "-s" : "-g",
+                     "-Wl,--build-id=none",
+                     "-Wl,--as-needed",
+                     "-o",
+                     "built"};
     if (product == Product::library) extend(words, {"-shared", "-fPIC", "-fvisibility=hidden"});
     extend(words, arguments);
     const auto output = [&] { return product == Product::program ? folder.run({"./built"}).out : ""; };
@@ -40,19 +57,25 @@ class Differential : public testing::TestWithParam<const char*> {
   /// What a program prints, which must be the same both ways.
   std::string output_of(std::string_view before, std::string_view body, Strings options = {},
                         const std::string& name = "a.cpp") {
-    folder.write(name, concat(printing, before, '\n', two_steps, "int main() {\n", body, "\n}\n"));
+    folder.write(name, concat(printing, before, '\n', GetParam().marker, "int main() {\n", body, "\n}\n"));
     options.push_back(name);
     EXPECT_EQ(difference(options), Complaint(""));
     return printed;
   }
 
+  bool is_stripped = GetParam().is_stripped;
   Folder folder;
   std::string printed;
   Finished wrapped;
 };
 
-INSTANTIATE_TEST_SUITE_P(Compilers, Differential, testing::Values("g++", GLYPHCC_TEST_CLANG),
-                         [](const auto& info) { return info.index == 0 ? "gcc" : "clang"; });
+INSTANTIATE_TEST_SUITE_P(Compilers, Differential,
+                         testing::Values(Way{"gcc", "g++", "enum { ζ };\n"},
+                                         Way{"gcc_in_two_steps", "g++", two_steps, true},
+                                         Way{"clang", GLYPHCC_TEST_CLANG, "enum { ∇ζ };\n"},
+                                         Way{"clang_with_copies", GLYPHCC_TEST_CLANG,
+                                             "enum { marker_e\u0301 };  // glyphcc-ignore(non-nfc)\n", true}),
+                         [](const auto& info) { return info.param.name; });
 
 std::string random_pragma(Choices& choices, const std::string& text) {
   switch (choices.below(4)) {
@@ -92,7 +115,7 @@ std::string random_statement(Choices& choices, bool for_gcc) {
 
 TEST_P(Differential, GeneratedPrograms) {
   for_all(12, [&](const Genes& genes) -> Complaint {
-    std::string text = concat(printing, two_steps, R"(#define N 2
+    std::string text = concat(printing, GetParam().marker, R"(#define N 2
 #define Δ 4
 #define N1 1
 #define ALIAS N
@@ -111,7 +134,7 @@ int main() {
     const std::string name = choices.among({"src/a.cpp", "src/θ b.cpp", "src/caf\xE9.cpp", "src/a?\?-.cpp"});
     const Strings arguments = {
         "-O1", "-fopenmp-simd", choices.among({"-std=c++14", "-std=gnu++17"}),
-        choices.among({"-g0", "-ffile-prefix-map=src=/top", "-fmacro-prefix-map=s=ss"}), name};
+        choices.among({"-pipe", "-ffile-prefix-map=src=/top", "-fmacro-prefix-map=s=ss"}), name};
     folder.write(name, text + "}\n");
     const Complaint complaint = difference(arguments);
     return complaint && !complaint->empty() ? concat(*complaint, '\n', join(arguments, " "), '\n', text)
@@ -126,8 +149,6 @@ TEST_P(Differential, GeneratedStrings) {
     const Complaint complaint =
         difference({"-D__global__=", program.trigraphs ? "-std=c++14" : "-std=c++17", "-x", "c++", "k.cu"},
                    Product::library);
-    if (complaint && !complaint->empty() && contains(wrapped.err, "[-Wmangled-collision]"))
-      return std::nullopt;
     return complaint && !complaint->empty() ? concat(*complaint, '\n', program.shown()) : complaint;
   });
 }
@@ -136,18 +157,17 @@ TEST_P(Differential, TheCorpus) {
   folder.write("cuda.h",
                concat("#define __global__\n#define __device__\n#define __host__\n#define __constant__\n"
                       "#define __shared__ static\nstatic struct { unsigned x; } threadIdx;\n",
-                      two_steps));
+                      GetParam().marker));
   size_t compared = 0;
   for (const auto& entry :
        std::filesystem::recursive_directory_iterator(GLYPHCC_TEST_SOURCE_DIR "/testdata")) {
     const std::string path = entry.path().string();
     const std::string text = extension(path) == ".cu" ? *read_file(path) : "";
-    // These are meant to be refused, or to be read otherwise than a bare compiler does, or to show mangled
-    // names.
-    if (text.empty() || contains(text, "expected-error") || contains(text, "--input-charset") ||
-        contains(text, "assert(")) {
-      continue;
-    }
+    // These are meant to be refused, or to be read otherwise than a bare compiler does.
+    if (text.empty() || contains(text, "expected-error") || contains(text, "--input-charset")) continue;
+    // These are read from copies, whose columns and checksums are in the debug information.
+    is_stripped = GetParam().is_stripped ||
+                  is_listed(file_name(path), "decomposed.cu five_spellings.cu no_break_space.cu");
     const Complaint complaint = difference({"-include", "cuda.h", "-x", "c++", path}, Product::library);
     EXPECT_EQ(complaint.value_or(""), "") << path;
     compared += complaint ? 1 : 0;
@@ -191,33 +211,39 @@ TEST_P(Differential, OptionsThatOnlyShapeThePreprocessorsOutput) {
 
 TEST_P(Differential, PrefixMaps) {
   const std::string body = R"(printf("%s %s", __FILE__, __builtin_FILE());)";
-  // The second needs scratch copies, whose own path no map may touch.
-  for (const char* before : {"", "#pragma push_macro(\"Δ\")\n"}) {
-    EXPECT_EQ(output_of(before, body, {"-ffile-prefix-map=" + folder.path() + "=/top"}, "../project/a.cpp"),
-              "../project/a.cpp ../project/a.cpp");
-    for (const std::string& from : {folder.path(), std::string("/"), std::string("/pro"), std::string()})
-      EXPECT_EQ(difference({"-ffile-prefix-map=" + from + "=/top", folder.path("a.cpp")}), Complaint(""))
-          << from;
-    for (const std::string option : {"-ffile-prefix-map=", "-fdebug-prefix-map="}) {
-      folder.write("a.cpp", concat(before, "const char* θ() { return ",
-                                   option[2] == 'f' ? "__builtin_FILE()" : "nullptr", "; }\n"));
-      ASSERT_THAT(
-          wrap(folder, {GetParam(), "-g", option + folder.path() + "=/top", "-c", folder.path("a.cpp")}),
-          succeeds());
-      EXPECT_THAT(folder.read("a.o"), AllOf(HasSubstr("/top"), Not(HasSubstr("glyphcc-"))));
-    }
+  const std::string_view before = GetParam().marker;
+  EXPECT_EQ(output_of({}, body, {"-ffile-prefix-map=" + folder.path() + "=/top"}, "../project/a.cpp"),
+            "../project/a.cpp ../project/a.cpp");
+  for (const std::string& from : {folder.path(), std::string("/"), std::string("/pro"), std::string()})
+    EXPECT_EQ(difference({"-ffile-prefix-map=" + from + "=/top", folder.path("a.cpp")}), Complaint(""))
+        << from;
+  for (const std::string option : {"-ffile-prefix-map=", "-fdebug-prefix-map="}) {
+    folder.write("a.cpp", concat(before, "const char* θ() { return ",
+                                 option[2] == 'f' ? "__builtin_FILE()" : "nullptr", "; }\n"));
+    ASSERT_THAT(wrap(folder, {GetParam().compiler, "-g", option + folder.path() + "=/top", "-c",
+                              folder.path("a.cpp")}),
+                succeeds());
+    EXPECT_THAT(folder.read("a.o"), AllOf(HasSubstr("/top"), Not(HasSubstr("glyphcc-"))));
   }
 }
 
 TEST_P(Differential, FileNamesThatAreNotUtf8) {
   folder.write("d\xE9/h.h", "const char* const η = __FILE__;\n");
-  for (const char* before : {"", "#pragma push_macro(\"Δ\")\n"}) {
-    EXPECT_EQ(output_of(concat(before, "#include <h.h>"),
-                        R"(printf("%s %s %s", η, __FILE__, __builtin_FILE());)", {"-Id\xE9"}, "\xFF.cpp"),
-              "d\xE9/h.h \xFF.cpp \xFF.cpp");
-  }
+  EXPECT_EQ(output_of("#include <h.h>", R"(printf("%s %s %s", η, __FILE__, __builtin_FILE());)", {"-Id\xE9"},
+                      "\xFF.cpp"),
+            "d\xE9/h.h \xFF.cpp \xFF.cpp");
   folder.write("\xFF.cpp", "#ifndef A\nconst char* θ = \"\xE9\";\n#endif\n");
-  EXPECT_THAT(wrap(folder, {GetParam(), "-c", "\xFF.cpp"}), exits(1, HasSubstr("invalid-encoding")));
+  EXPECT_THAT(wrap(folder, {GetParam().compiler, "-c", "\xFF.cpp"}), exits(1, HasSubstr("invalid-encoding")));
+}
+
+TEST_P(Differential, NamesThatTheProgramCanSee) {
+  EXPECT_EQ(
+      output_of(
+          "#include <typeinfo>\nstruct Ω {};\ntemplate <class T> const char* Δ() { return "
+          "__PRETTY_FUNCTION__; }\n"
+          "const char* 体积() { return __func__; }\nint θ = 1, _u03B8 = 2;",
+          R"(printf("%s %s %d %d", 体积(), typeid(Ω).name(), θ + _u03B8, !__builtin_strstr(Δ<Ω>(), "_u"));)"),
+      "体积 2Ω 3 1");
 }
 
 TEST(Charsets, AWrappedGccKeepsTheCharactersOfIconv) {

@@ -4,7 +4,8 @@
 namespace glyphcc::test {
 namespace {
 
-constexpr std::string_view source = "int θ;\n#warning \x1B[31mred\x1B[m\x1B[K\nint x = missing;\n";
+constexpr std::string_view source =
+    "int e\u0301;  // glyphcc-ignore(non-nfc)\n#warning \x1B[31mred\x1B[m\x1B[K\nint x = missing;\n";
 
 testing::Matcher<std::string> shows_the_escape() {
   return AllOf(HasSubstr("<U+001B>[31mred<U+001B>[m<U+001B>[K [-W"), HasSubstr("missing"),
@@ -22,7 +23,7 @@ TEST(Escapes, StayTextBehindWrap) {
         AllOf(HasSubstr("\x1B[1;31merror: "), HasSubstr("<U+001B>[31mred"), Not(HasSubstr("\x1B[31mred"))));
   }
   EXPECT_THAT(wrap(folder, {nvcc, "-c", "a.cu"}).err, shows_the_escape());
-  folder.write("a.cpp", "int θ;\nstatic_assert(false, \"\\033[31mred\\n\\033[1mbold\");\n");
+  folder.write("a.cpp", "int ∇;\nstatic_assert(false, \"\\033[31mred\\n\\033[1mbold\");\n");
   EXPECT_THAT(
       wrap(folder, {"g++", "-c", "a.cpp"}).err,
       AllOf(HasSubstr("failed: <U+001B>[31mred"), HasSubstr("<U+001B>[1mbold"), Not(HasSubstr("\x1B"))));

@@ -15,6 +15,8 @@ class Host : public testing::TestWithParam<const char*> {
     return wrap(folder, arguments);
   }
 
+  [[nodiscard]] bool is_gcc() const { return GetParam() == std::string_view("g++"); }
+
   /// What the program prints, which must build in silence.
   std::string output_of(Strings arguments) {
     extend(arguments, {"-o", "app"});
@@ -49,11 +51,11 @@ TEST_P(Host, PopsAMacroWithANonAsciiName) {
 
 TEST_P(Host, ThePreprocessorsColumnsCountInTheUsersText) {
   folder.write("a.cpp", "#define M(a, b) a\nint ∇a = M(1⟦); int a_name_that_is_long_enough_to_be_hit;\n");
-  EXPECT_THAT(headings(compile({"-c", "a.cpp"})), ElementsAre(at_mark("argument")));
+  EXPECT_THAT(headings(compile({"-c", "a.cpp"})), Contains(at_mark("argument")));
 }
 
 TEST_P(Host, AWarningDirectiveKeepsItsOwnFlag) {
-  folder.write("a.cpp", "#warning hello\nint θ;\n");
+  folder.write("a.cpp", "#warning hello\nint ∇;\n");
   EXPECT_THAT(compile({"-c", "a.cpp"}), exits(0, AllOf(HasSubstr("hello"), Not(HasSubstr("cuda-")))));
 }
 
@@ -77,14 +79,29 @@ TEST_P(Host, LeavesALineMarkerInARawStringAlone) {
   EXPECT_EQ(output_of({"a.cpp"}), "\n# 1 \"h.h\" 1\nθ");
 }
 
-TEST_P(Host, MakesTheObjectOfTheMangledTwin) {
-  folder.write("a.cpp", "namespace { int ∇f(int θ) { return θ; } }\nint Σ() { return ∇f(1); }\n");
-  ASSERT_THAT(compile({"-c", "a.cpp"}), succeeds());
-  folder.write(
-      "a.cpp",
-      "namespace { int _u2207f(int _u03B8) { return _u03B8; } }\nint _u03A3() { return _u2207f(1); }\n");
-  ASSERT_THAT(folder.run({GetParam(), "-c", "a.cpp", "-o", "twin.o"}), succeeds());
-  EXPECT_EQ(folder.read("a.o"), folder.read("twin.o"));
+TEST_P(Host, ManglesOnlyTheNamesThatItRefuses) {
+  folder.write("a.cpp", "int ∇θ(int α) { return α; }\nint Σ() { return ∇θ(1); }\nint x² = 2;\n");
+  for (const char* option : {"-O0", "-pedantic-errors"}) {
+    ASSERT_THAT(compile({option, "-c", "a.cpp"}), succeeds());
+    EXPECT_THAT(folder.run({"nm", "a.o"}).out,
+                AllOf(HasSubstr(is_gcc() ? " _Z12_u2207_u03B8i\n" : " _Z5∇θi\n"), HasSubstr(" _Z2Σv\n"),
+                      HasSubstr(" x²\n")));
+  }
+}
+
+TEST_P(Host, ManglesASymbolInAnOptionOrAStringAsItDoesInCode) {
+  write_main("a.cpp", R"(extern "C" int ∇f() { return 1; } extern "C" int θ() { return 2; }
+extern "C" int ∇g() __attribute__((alias("∇f"))), φ() __attribute__((alias("θ"))), ∇h(), ψ();
+)",
+             R"(printf("%d%d%d%d", ∇g(), φ(), ∇h(), ψ());)");
+  EXPECT_EQ(output_of({"a.cpp", "-Wl,--defsym,\"∇h\"=\"∇f\"", "-Wl,--defsym=\"ψ\"=\"θ\""}), "1212");
+}
+
+TEST_P(Host, WarnsOfALookupOnlyIfTheNameIsMangled) {
+  folder.write("a.cpp",
+               "#include <dlfcn.h>\nvoid* a = dlsym(nullptr, \"θ\");\nvoid* b = dlsym(nullptr, ⟦\"∇\");\n");
+  const Strings warnings = headings(compile({"-c", "a.cpp"}), "warning");
+  EXPECT_THAT(warnings, AllOf(SizeIs(is_gcc() ? 1 : 0), testing::Each(HasSubstr(marks().back()))));
 }
 
 TEST_P(Host, LeavesNoScratchPathOrFileBehind) {
@@ -165,25 +182,26 @@ TEST_P(Host, TakesSeveralInputsAndResponseFiles) {
 
 TEST_P(Host, PreprocessesAndReadsStandardInput) {
   folder.write("a.cpp", "#define S(x) #x\nconst char* ∇θ = S(∇θ);\n");
+  const std::string name = is_gcc() ? "_u2207_u03B8" : "∇θ";
   EXPECT_THAT(compile({"-E", "a.cpp"}).out,
-              AllOf(HasSubstr("_u2207_u03B8 = \"∇θ\";"), HasSubstr("# 1 \"a.cpp\"")));
+              AllOf(HasSubstr(concat(name, " = \"∇θ\";")), HasSubstr("# 1 \"a.cpp\"")));
   const Finished piped = folder.run(
       {"sh", "-c", R"(cat a.cpp | "$0" wrap "$1" -x c++ -S -o - -)", GLYPHCC_TEST_PROGRAM, GetParam()});
   EXPECT_THAT(piped, succeeds());
-  EXPECT_THAT(piped.out, HasSubstr("_u2207_u03B8:"));
+  EXPECT_THAT(piped.out, HasSubstr(name));
 }
 
 TEST_P(Host, CompilesC) {
-  folder.write("a.c", "int θ(void) { int class = 1; return class; }\n");
+  folder.write("a.c", "int ∇(void) { int class = 1; return class; }\n");
   EXPECT_THAT(compile({"-x", "c", "-S", "a.c"}), succeeds());
-  EXPECT_THAT(folder.read("a.s"), HasSubstr("\n_u03B8:"));
+  EXPECT_THAT(folder.read("a.s"), HasSubstr("\n_u2207:"));
 }
 
 TEST_P(Host, KeepsAWerrorBuildWorking) {
   folder.write("a.cpp", R"(#define SAME(a, b) ((a) == (b))
 #define SET(a, b) a = b
 #define LIMIT 3
-int f(int θ) {
+int F(int θ) {
   if (SAME(θ, 1)) SET(θ, θ);
   if (SAME(θ, θ) && LIMIT) ++θ;
   switch (θ) {
@@ -192,10 +210,11 @@ int f(int θ) {
   }
 }
 )");
-  const Strings words = {GetParam(), "-Wall", "-Wextra", "-pedantic", "-Werror", "-c", "a.cpp"};
+  Strings words = {GetParam(), "-Wall", "-Wextra", "-pedantic", "-Werror", "-c", "a.cpp", "-DF=f"};
   ASSERT_THAT(folder.run(words), succeeds());
+  words.back() += "∇";
   EXPECT_THAT(wrap(folder, words), succeeds());
-  EXPECT_THAT(compile({"-Wall", "-Wextra", "-c", "a.cpp"}), succeeds());
+  EXPECT_THAT(compile({"-Wall", "-Wextra", "-c", "a.cpp", "-DF=∇"}), succeeds());
 }
 
 TEST_P(Host, KeepsRealWarnings) {
@@ -210,7 +229,7 @@ TEST_P(Host, KeepsRealWarnings) {
 
 TEST_P(Host, ExcusesNoRealWarningOfAnotherInput) {
   folder.write("a.cpp",
-               "#define SAME(a, b) ((a) == (b))\nint f(int θ) { if (SAME(θ, θ)) return 1; return 0; }\n");
+               "#define SAME(a, b) ((a) == (b))\nint ∇f(int θ) { if (SAME(θ, θ)) return 1; return 0; }\n");
   folder.write("plain.cpp", "void g() { int ⟦unused; }\n");
   const Finished finished = compile({"-Wall", "-Werror", "-c", "a.cpp", "plain.cpp"});
   EXPECT_THAT(finished, exits(1));
@@ -221,7 +240,7 @@ TEST_P(Host, LocatesErrors) {
   folder.write("h.h",
                "#include <stddef.h>\n#define TWO 1 + 1\n"
                "inline int f(int 密度, int* p) { return /* é */ TWO +  密度 + (p == NULL) + ⟦速度; }\n");
-  folder.write("a.cpp", "\n#include \"h.h\"\n");
+  folder.write("a.cpp", "int e\u0301;  // glyphcc-ignore(non-nfc)\n#include \"h.h\"\n");
   const Finished finished = compile({"-fdiagnostics-color=never", "-c", "a.cpp"});
   EXPECT_THAT(finished, exits(1, HasSubstr("In file included from a.cpp:2:")));
   EXPECT_THAT(headings(finished), ElementsAre(at_mark("'速度'")));
@@ -246,11 +265,11 @@ TEST_P(Host, RefusesACommentThatMayHideALine) {
   EXPECT_THAT(compile({"-DA", "-finput-charset=cp932", "-c", "a.cpp"}), succeeds());
 }
 
-TEST_P(Host, RefusesACollision) {
-  folder.write("h.h", "int θ;\n");
-  folder.write("a.cpp", "#include \"h.h\"\n#ifdef A\nint f(int ⟦_u03B8) { return θ; }\n#endif\n");
-  EXPECT_THAT(compile({"-c", "a.cpp"}), succeeds());
-  EXPECT_THAT(compile({"-DA", "-c", "a.cpp"}),
+TEST_P(Host, RefusesACollisionOfAMangledName) {
+  folder.write("h.h", "int ∇;\n");
+  folder.write("a.c", "#include \"h.h\"\n#ifdef A\nint f(int ⟦_u2207) { return ∇; }\n#endif\n");
+  EXPECT_THAT(compile({"-x", "c", "-c", "a.c"}), succeeds());
+  EXPECT_THAT(compile({"-DA", "-x", "c", "-c", "a.c"}),
               exits(1, AllOf(HasSubstr(marks().back()), HasSubstr("collision"))));
 }
 
@@ -270,9 +289,20 @@ TEST(Wrap, PassesAPlainCommandStraightThrough) {
   EXPECT_EQ(finished.out, "a.cpp|$x 'y'|");
 }
 
+TEST(Wrap, BecomesACompilerThatReadsTheUnit) {
+  const Folder folder;
+  folder.write("a.cpp", encode("// 表\nint 密度 = missing;\n", "cp932"));
+  folder.write("b.cpp", "int θ = missing;\n");
+  for (const Strings& words : {Strings{"g++", "-finput-charset=cp932", "-c", "a.cpp"},
+                               {"g++", "-c", "b.cpp"},
+                               {GLYPHCC_TEST_CLANG, "-c", "b.cpp"}}) {
+    EXPECT_THAT(wrap(folder, words), exits(1, folder.run(words).err));
+  }
+}
+
 TEST(Wrap, LeavesTheExecutionCharsetToGcc) {
   const Folder folder;
-  folder.write("a.cpp", "constexpr int θ = sizeof \"é\";\nstatic_assert(θ == 2);\n");
+  folder.write("a.cpp", "constexpr int ∇ = sizeof \"é\";\nstatic_assert(∇ == 2);\n");
   EXPECT_THAT(wrap(folder, {"g++", "-fexec-charset=latin1", "-c", "a.cpp"}), succeeds());
 }
 

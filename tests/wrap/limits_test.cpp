@@ -1,4 +1,4 @@
-// What `wrap` cannot keep draws a message, and the compiler's own warnings stay as they are.
+// What a second step cannot keep is refused, and the compiler's verdict stays what it is.
 #include "wrap/wrapping.h"
 
 namespace glyphcc::test {
@@ -13,101 +13,118 @@ Finished build(std::string_view text, Strings words, const std::string& name = "
   return wrap(folder, words);
 }
 
-testing::Matcher<Finished> warns(const std::string& text) {
-  return exits(0, AllOf(HasSubstr(text), HasSubstr("[-Wwrap-limit]")));
+/// Clang takes `∇` in C only from C23 on.
+Finished build_c_with_clang(std::string_view text, Strings options = {}) {
+  options.insert(options.begin(), {clang, "-x", "c", "-std=c17"});
+  return build(text, options, "a.c");
+}
+
+testing::Matcher<Finished> refuses(const std::string& text) {
+  return exits(1, AllOf(HasSubstr(text), HasSubstr("[-Wwrap-limit]"), HasSubstr("-Wno-error=wrap-limit")));
+}
+
+TEST(Limits, ClangsSecondStepHasTheMacrosOfAPragma) {
+  EXPECT_THAT(
+      build_c_with_clang("#define ONE 1\n#define PACKING ONE\n#pragma pack(PACKING)\n#undef ONE\n"
+                         "struct S { char c; double ∇; };\n_Static_assert(sizeof(struct S) == 9, \"\");\n"
+                         "_Static_assert(sizeof \"?\\\n?=\" == 4, \"\");\n",
+                         {"-w"}),
+      succeeds());
 }
 
 TEST(Limits, APragmaThatCannotKeepItsMeaningIsRefused) {
-  EXPECT_THAT(build("int θ = __COUNTER__;\n#pragma pack(__COUNTER__)\n", {clang}),
-              exits(1, AllOf(HasSubstr("a.cpp:2:"), HasSubstr("'__COUNTER__'"))));
-  EXPECT_THAT(build("#define S(x) #x\n#pragma clang section bss=S(θ)\nint a;\n", {clang}),
-              exits(1, HasSubstr("stringify 'θ'")));
-  EXPECT_THAT(
-      build("#define DO(x) _Pragma(#x)\n#define N 1\nDO(push_macro(\"N\"))\n#undef N\nDO(pop_macro(\"N\"))\n"
-            "#pragma pack(N)\nint θ;\n",
-            {clang}),
-      exits(1, HasSubstr("may have changed 'N'")));
+  EXPECT_THAT(build_c_with_clang("int ∇ = __COUNTER__;\n#pragma pack(__COUNTER__)\n"),
+              exits(1, AllOf(HasSubstr("a.c:2:"), HasSubstr("'__COUNTER__'"))));
+  EXPECT_THAT(build_c_with_clang("#define S(x) #x\n#pragma clang section bss=S(∇)\nint ∇;\n"),
+              exits(1, HasSubstr("'#'")));
+  EXPECT_THAT(build_c_with_clang("enum { n = 1 };\n#define n (n + 1)\n#pragma pack(n)\nint ∇ = n;\n"),
+              exits(1, HasSubstr("'n'")));
+  const std::string popped =
+      "#define N 1\n#pragma push_macro(\"N\")\n#undef N\n#pragma pop_macro(\"N\")\n#pragma pack(N)\nint ∇;\n";
+  EXPECT_THAT(build_c_with_clang(popped), exits(1, HasSubstr("'N'")));
+  EXPECT_THAT(build(popped, {clang}), succeeds());
 }
 
-TEST(Limits, AColumnWarnsWhereItIsRead) {
-  const std::string text = "#include <source_location>\nint θ = std::source_location::current().";
-  EXPECT_THAT(build(text + "column();\n", {"g++", "-std=c++20", "-Werror"}), warns("a.cpp:2:42"));
-  EXPECT_THAT(build(text + "column(); // glyphcc-ignore(wrap-limit)\n", {"g++", "-std=c++20"}), succeeds());
-  EXPECT_THAT(build(text + "line(), column;\n", {"g++", "-std=c++20"}), succeeds());
+TEST(Limits, AColumnIsRefusedWhereItIsRead) {
+  const std::string text = "#include <source_location>\nint NAME = std::source_location::current().";
+  EXPECT_THAT(build(text + "column();\n", {"g++", "-std=c++20", "-DNAME=∇", "-w"}), refuses("a.cpp:2:44"));
+  EXPECT_THAT(build(text + "column();\n", {"g++", "-std=c++20", "-DNAME=θ"}), succeeds());
+  EXPECT_THAT(build(text + "line(), column;\n", {"g++", "-std=c++20", "-DNAME=∇"}), succeeds());
 }
 
-TEST(Limits, ALineThatClangsPreprocessorMoves) {
-  const std::string head = "int θ(int, int line = __builtin_LINE());\n#define CALL(a, b) \\\n  θ(a + b)\n";
-  EXPECT_THAT(build(head + "int a = CALL(1,\n 2);\n", {clang}), warns("a.cpp:5:3"));
-  EXPECT_THAT(build(head + "int a = /*\n*/ θ(1);\n", {clang}), warns("a.cpp:5:"));
-  EXPECT_THAT(build(head + "int a = CALL(1, 2) + θ(\n θ(3));  // θ\n/*\n*/\nint b = θ(4);\n", {clang}),
-              succeeds());
-  EXPECT_THAT(build(head + "int a = CALL(1,\n 2);\n", {"g++"}), succeeds());
+TEST(Limits, TheUserMayAcceptOne) {
+  const Folder folder;
+  folder.write("a.c", "int ∇ = __builtin_LINE();\n");
+  EXPECT_THAT(wrap(folder, {clang, "-x", "c", "-std=c17", "-c", "a.c"}), refuses(".glyphcc.yaml"));
+  folder.write(".glyphcc.yaml", "flags: [-Wno-error=wrap-limit]\n");
+  EXPECT_THAT(wrap(folder, {clang, "-x", "c", "-std=c17", "-c", "a.c"}), exits(0, HasSubstr("warning: ")));
 }
 
 TEST(Limits, MacrosThatAPragmaOfGccsDefines) {
-  const std::string text = "#pragma GCC target(\"avx2\")\n#ifdef __AVX2__\nint θ;\n#endif\nint ρ;\n";
-  EXPECT_THAT(build(text, {"gcc"}, "a.c"), warns("'__AVX2__'"));
-  EXPECT_THAT(build(text, {"g++"}), succeeds());
+  const std::string text = "#pragma GCC target(\"crc32\")\n#ifndef __CRC32__\n#error\n#endif\nint NAME;\n";
+  EXPECT_THAT(build(text, {"gcc", "-DNAME=θ"}, "a.c"), succeeds());
+  EXPECT_THAT(build(text, {"gcc", "-DNAME=∇"}, "a.c"), refuses("'__CRC32__'"));
+  EXPECT_THAT(build("#pragma GCC optimize(\"O3\")\nint ∇ = __LINE__;\n", {"gcc"}, "a.c"), succeeds());
 }
 
-TEST(Limits, TheYenSignOfShiftJis) {
-  const std::string text = "const char* s = \"\x81\x60\\n\";\n";
-  EXPECT_THAT(build(text, {"g++", "-finput-charset=shift_jis"}), warns("cp932"));
-  EXPECT_THAT(build(text, {"g++", "-finput-charset=cp932"}), succeeds());
+TEST(Limits, Coverage) {
+  const std::string text = "int ∇(void) { return 1; }\n";
+  EXPECT_THAT(build_c_with_clang(text, {"-fprofile-instr-generate", "-fcoverage-mapping"}),
+              refuses("-fcoverage-mapping"));
+  EXPECT_THAT(build(text, {clang, "-fprofile-instr-generate", "-fcoverage-mapping"}), succeeds());
 }
 
-TEST(Limits, CoverageAndModules) {
-  const Strings coverage = {clang, "-fprofile-instr-generate", "-fcoverage-mapping"};
-  EXPECT_THAT(build("int θ() { return 1; }\n", coverage), warns("-fcoverage-mapping"));
-  EXPECT_THAT(build("int f() { return 1; }\n", coverage), succeeds());
-  EXPECT_THAT(build("export module m;\nexport int θ;\n", {"g++", "-std=c++20", "-fmodules-ts"}),
-              warns("module"));
-  EXPECT_THAT(build("int θ, module, import;\n", {"g++"}), succeeds());
-}
-
-TEST(Limits, CcacheInFront) {
-  Folder folder;
-  folder.environment.push_back("CCACHE_DIR=" + folder.path("ccache"));
-  folder.write("a.cpp", "int θ;\n");
-  for (const char* time : {"a miss", "a hit"}) {
-    EXPECT_THAT(folder.run({"ccache", GLYPHCC_TEST_PROGRAM, "wrap", "g++", "-c", "a.cpp"}),
-                warns("'glyphcc wrap ccache COMPILER'"))
-        << time;
-  }
-  EXPECT_THAT(wrap(folder, {"ccache", "g++", "-c", "a.cpp"}), succeeds());
-}
-
-TEST(Limits, ALinkSaysWhichNamesItHasDemangled) {
+TEST(Limits, AModuleKeepsItsNames) {
   const Folder folder;
-  folder.write("a.cpp", "int cvt_u1024();\nint main() { return cvt_u1024(); }\n");
+  folder.write("m.cpp", "export module m;\nexport int θ = 1, ∇ = 2;\n");
+  folder.write("a.cpp", "import m;\nint main() { return θ + ∇; }\n");
+  ASSERT_THAT(wrap(folder, {"g++", "-std=c++20", "-fmodules-ts", "-c", "m.cpp"}), succeeds());
+  ASSERT_THAT(wrap(folder, {"g++", "-std=c++20", "-fmodules-ts", "a.cpp", "m.o"}), succeeds());
+  EXPECT_THAT(folder.run({"./a.out"}), exits(3));
+}
+
+TEST(Limits, ALinkDemanglesOnlyWhatAHostCompilerMayRefuse) {
+  const Folder folder;
+  folder.write("a.cpp", "int cvt_u1024(), ∇();\nint main() { return cvt_u1024() + ∇(); }\n");
   ASSERT_THAT(wrap(folder, {"g++", "-c", "a.cpp"}), succeeds());
-  EXPECT_THAT(wrap(folder, {"g++", "a.o"}), exits(1, HasSubstr("'cvt_u1024'")));
+  EXPECT_THAT(wrap(folder, {"g++", "a.o"}),
+              exits(1, AllOf(HasSubstr("`cvt_u1024()'"), HasSubstr("`∇()'"), HasSubstr("'∇' is '_u2207'"))));
 }
 
-TEST(Warnings, OnlyItsOwnCommentExcusesAFallthrough) {
-  const std::string text =
-      "int f(int θ, int all_threads) {\n  switch (θ) {\n    case 1: ++θ;  // falls through\n"
-      "    case 2: ++θ;\n    default: return θ + all_threads;\n  }\n}\n";
-  EXPECT_THAT(headings(build(text, {"g++", "-Wextra"}), "warning"), ElementsAre(HasSubstr("a.cpp:4:")));
-  const Finished failed = build(text, {"g++", "-Wextra", "-Werror"});
-  EXPECT_THAT(failed, exits(1));
-  EXPECT_THAT(headings(failed), ElementsAre(HasSubstr("a.cpp:4:")));
-}
-
-TEST(Warnings, ThoseThatNeedTheLayoutOrTheMacrosStay) {
-  const std::string misleading = "void f(int& θ) {\n  if (θ)\n    ++θ;\n    --θ;\n}\n";
-  for (const char* compiler : {"g++", clang}) {
-    EXPECT_THAT(headings(build(misleading, {compiler, "-Wall"}), "warning"),
-                ElementsAre(HasSubstr("misleading-indentation")));
-    EXPECT_THAT(build(misleading, {compiler, "-Wall", "-Werror"}),
-                exits(1, HasSubstr("misleading-indentation")));
-    EXPECT_THAT(build(misleading, {compiler, "-Wall", "-Wno-misleading-indentation"}), succeeds());
+/// Has GCC speak English, or German.
+class Warnings : public testing::TestWithParam<const char*> {
+ protected:
+  Warnings() {
+    EXPECT_THAT(folder.run({"localedef", "-i", "de_DE", "-f", "UTF-8", "./de_DE.UTF-8"}), exits(0));
+    extend(folder.environment,
+           {"LOCPATH=" + folder.path(), "LC_ALL=de_DE.UTF-8", concat("LANGUAGE=", GetParam())});
   }
-  EXPECT_THAT(build("#define TWICE ++θ; ++θ\nvoid f(int& θ) {\n  if (θ) TWICE;\n}\n", {"g++", "-Wall"}),
-              exits(0, HasSubstr("multistatement-macros")));
-  EXPECT_THAT(build("/// \\param gone Nothing.\nvoid f(int θ);\n", {clang, "-Wdocumentation"}),
-              exits(0, HasSubstr("'gone'")));
+
+  Finished compile(std::string_view text, Strings options) {
+    folder.write("a.cpp", text);
+    options.insert(options.begin(), {"g++", "-c", "a.cpp"});
+    return wrap(folder, options);
+  }
+  Folder folder;
+};
+
+INSTANTIATE_TEST_SUITE_P(Languages, Warnings, testing::Values("en", "de"));
+
+TEST_P(Warnings, OnlyItsOwnCommentExcusesAFallthrough) {
+  const std::string head = "int f(int ∇) {\n  switch (∇) {\n    case 1: ++∇;  // falls through\n";
+  const std::string tail = "    default: return ∇;\n  }\n}\n";
+  EXPECT_THAT(compile(head + tail, {"-Wextra", "-Werror"}), succeeds());
+  const std::string faulty = head + "    case 2: ++∇;\n" + tail;
+  const auto is_one_warning = AllOf(HasSubstr("a.cpp:4:"), Not(HasSubstr("a.cpp:3:")));
+  EXPECT_THAT(compile(faulty, {"-Wextra"}), exits(0, is_one_warning));
+  const Finished failed = compile(faulty, {"-Wextra", "-Werror"});
+  EXPECT_THAT(failed, exits(1, is_one_warning));
+  EXPECT_THAT(failed.err, HasSubstr(GetParam() == std::string_view("de") ? "Fehler" : "error"));
+}
+
+TEST_P(Warnings, PedantryStillHoldsWhereItWouldRefuseAName) {
+  EXPECT_THAT(compile("int x²[0];\n", {"-pedantic-errors"}), exits(1, HasSubstr("a.cpp:1:")));
+  EXPECT_FALSE(folder.has("a.o"));
 }
 
 }  // namespace

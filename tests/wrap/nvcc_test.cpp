@@ -53,11 +53,11 @@ TEST(WrapNvcc, MakesThePtxOfTheMangledTwin) {
   EXPECT_EQ(folder.read("ours.ptx"), folder.read("k.ptx"));
 }
 
-TEST(WrapNvcc, KeepsSourceLinesFromStoppingPtxas) {
+TEST(WrapNvcc, ExplainsSourceLinesThatStopPtxas) {
   const Folder folder;
   folder.write("k.cu", kernel("  *x = 1;  // θ"));
   EXPECT_THAT(wrap(folder, {nvcc, "-G", "-src-in-ptx", "-cubin", "k.cu"}),
-              exits(0, HasSubstr("[-Wwrap-limit]")));
+              exits(255, HasSubstr("only ASCII; leave the option out")));
   folder.write("k.cu", kernel("  *x = 1;  // theta"));
   EXPECT_THAT(wrap(folder, {nvcc, "-G", "-src-in-ptx", "-ptx", "k.cu"}), succeeds());
   EXPECT_THAT(folder.read("k.ptx"), HasSubstr("// theta"));

@@ -161,14 +161,14 @@ TEST_F(Ccache, SharesResultsThroughRedis) {
 }
 
 TEST_F(Ccache, NeverMixesWrappedAndUnwrappedResults) {
-  folder.write("a/a.cpp", "int θ;\n");
+  folder.write("a/a.cpp", "int e\u0301;  // glyphcc-ignore(non-nfc)\n");
   for (const char* mode : {"CCACHE_DIRECT=1", "CCACHE_NODIRECT=1", "CCACHE_DEPEND=1"}) {
     ASSERT_THAT(in("a", concat("export ", mode, " CCACHE_SLOPPINESS=include_file_mtime,include_file_ctime\n",
-                               "ccache g++ -MD -c a.cpp -o x.o; cp x.o bare.o\n",
-                               "glyphcc wrap ccache g++ -MD -c a.cpp -o x.o; cp x.o wrapped.o\n",
-                               "ccache g++ -MD -c a.cpp -o x.o")),
+                               "ccache g++ -w -MD -c a.cpp -o x.o; cp x.o bare.o\n",
+                               "glyphcc wrap ccache g++ -w -MD -c a.cpp -o x.o; cp x.o wrapped.o\n",
+                               "ccache g++ -w -MD -c a.cpp -o x.o")),
                 succeeds());
-    EXPECT_THAT(folder.read("a/wrapped.o"), HasSubstr("_u03B8")) << mode;
+    EXPECT_THAT(folder.read("a/wrapped.o"), HasSubstr("\u00E9")) << mode;
     EXPECT_EQ(folder.read("a/x.o"), folder.read("a/bare.o")) << mode;
   }
 }
@@ -184,13 +184,44 @@ TEST_F(Ccache, MissesWhenTheCharsetChanges) {
   }
 }
 
-TEST_F(Ccache, WorksInTheOtherOrderToo) {
-  for (const std::string name : {"∂x", "∂y"}) {
-    folder.write("a/h.h", "int " + name + ";\n");
-    folder.write("a/a.cpp", "#include \"h.h\"\n");
-    ASSERT_THAT(in("a", "ccache glyphcc wrap nvcc -c a.cpp"), exits(0, HasSubstr("[-Wwrap-limit]")));
-    EXPECT_THAT(folder.read("a/a.o"), HasSubstr(concat("_u2202", name.back())));
-  }
+TEST_F(Ccache, InFrontOfWrapCachesNothing) {
+  const std::string build =
+      "CCACHE_SLOPPINESS=include_file_mtime,include_file_ctime ccache glyphcc wrap g++ -MD -c a.cpp";
+  folder.write("a/a.cpp", "const char* s = \"é\";\n");
+  ASSERT_THAT(in("a", build), succeeds());
+  folder.write("a/.glyphcc.yaml", "charset: latin1\n");
+  ASSERT_THAT(in("a", build), succeeds());
+  EXPECT_THAT(folder.read("a/a.o"), HasSubstr("Ã©"));
+  // In this mode ccache asks no question first.
+  EXPECT_THAT(in("a", "CCACHE_DEPEND=1 " + build), exits(2, HasSubstr("'glyphcc wrap ccache COMPILER'")));
+}
+
+TEST_F(Ccache, RunsTheUsersPrefixCommand) {
+  folder.write("prefix", "#!/bin/sh\necho \"${1##*/}\" >>log\nexec \"$@\"\n");
+  std::filesystem::permissions(folder.path("prefix"), std::filesystem::perms::owner_all);
+  folder.write("a.cache/ccache.conf", "prefix_command = " + folder.path("prefix") + '\n');
+  folder.write("a/plain.cpp", "int θ;\n");
+  folder.write("a/refused.cpp", "int ∇;\n");
+  ASSERT_THAT(in("a", "glyphcc wrap ccache g++ -c plain.cpp; glyphcc wrap ccache g++ -c refused.cpp"),
+              succeeds());
+  EXPECT_EQ(folder.read("a/log"), "g++\ng++\n");
+}
+
+TEST(Recipes, CMakeKeepsAProjectsRuleForCcacheAndRestoresNamesInLinkErrors) {
+  Folder folder;
+  extend(folder.environment,
+         {"CCACHE_DIR=" + folder.path("cache"), "CCACHE_SLOPPINESS=include_file_mtime,include_file_ctime"});
+  write_project(folder, "CXX",
+                "set_property(GLOBAL PROPERTY RULE_LAUNCH_COMPILE ccache)\n"
+                "set_property(GLOBAL PROPERTY RULE_LAUNCH_LINK ccache)\n"
+                "add_library(part STATIC part.cpp)\nadd_executable(app main.cpp)\n"
+                "target_link_libraries(app part)\nglyphcc_wrap(app part)\n");
+  folder.write("part.cpp", "void 求力() {}\n");
+  folder.write("main.cpp", "void 求力(), ∇f(int);\nint main() { 求力(); ∇f(1); }\n");
+  ASSERT_THAT(configure(folder, {"-DCMAKE_CXX_COMPILER=g++", "-DCMAKE_CXX_COMPILER_LAUNCHER="}), succeeds());
+  EXPECT_THAT(folder.run({"ninja", "-Cb"}).out, HasSubstr("undefined reference to `∇f(int)'"));
+  EXPECT_THAT(folder.run({"cmake", "--build", "b", "--clean-first"}), exits(1));
+  EXPECT_THAT(folder.run({"ccache", "--print-stats"}).out, HasSubstr("\ndirect_cache_hit\t2\n"));
 }
 
 }  // namespace

@@ -69,6 +69,10 @@ class NvccCompiler : public Compiler {
   }
 
   Prepared finish(Prepared prepared) const override {
+    // Host code keeps its names.
+    for (File& file : prepared.unit.files)
+      std::erase_if(file.lexed.findings,
+                    [](const Finding& one) { return one.check == Check::unmangled_lookup; });
     std::tie(prepared.unit, prepared.findings) =
         findings_taken_out(for_real_preprocessor(std::move(prepared.unit)));
     return prepared;

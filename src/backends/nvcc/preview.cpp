@@ -33,10 +33,10 @@ Strings add_usual_folders(Preprocessing& preprocessing, const Strings& toolkit_d
   return unread;
 }
 
-/// Whether this is an error only if its branch is live, which is not known yet.
+/// Whether this is an error only if its branch is live, or its name is mangled. Neither is known yet.
 bool is_conditional(const File& file, const Finding& finding) {
   return info(finding.check).severity == Severity::error &&
-         std::max(file.reach, finding.reach) != Reach::always;
+         (std::max(file.reach, finding.reach) != Reach::always || finding.check == Check::mangled_collision);
 }
 
 }  // namespace

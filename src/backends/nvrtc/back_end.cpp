@@ -110,6 +110,7 @@ class NvrtcCompiler : public Compiler {
     const Assembly& assembly = prepared.assembly;
     Strings options = assembly.macro_options;
     if (prepared.unit.uses_external) extend(options, toolkit_options(toolkit_, job.flags));
+    if (!assembly.own_header.empty()) options.push_back("--pre-include=" + assembly.own_header);
     for (const std::string& name : assembly.forced_includes) options.push_back("--pre-include=" + name);
     extend(options, as_options(nvrtc_arguments(job.flags)));
     const bool gives_figures = job.wants_figures() && toolkit_.at_least(11, 1) &&

@@ -74,6 +74,10 @@ Environment nvrtc_environment(const Toolkit& toolkit, const Flags& flags, const 
   const Edition edition = flags.standard.is_stated() ? flags.standard.edition() : usual;
   if (edition != Edition::unknown) environment.edition = edition;
   environment.trigraphs = environment.edition < Edition::cxx17;
+  const bool has_constants =
+      environment.edition >= Edition::cxx11 &&
+      toolkit.at_least(first_cuda_with_constant_names.first, first_cuda_with_constant_names.second);
+  environment.cxx_reader = {NameReader::Kind::nvrtc, has_constants};
   return environment;
 }
 

@@ -7,6 +7,7 @@
 #include "backends/opencl/environment.h"
 #include "backends/opencl/opencl.h"
 #include "backends/repeatable.h"
+#include "frontend/preprocess/function_macro.h"
 
 namespace glyphcc {
 namespace {
@@ -75,6 +76,7 @@ class OpenClCompiler : public Compiler {
   }
 
   Prepared finish(Prepared prepared) const override {
+    find_unknown_function_names(prepared.unit);
     prepared.findings.certain = Locator(prepared.unit).findings();
     prepared.assembly = assemble(prepared.unit, prepared.request.environment);
     return prepared;

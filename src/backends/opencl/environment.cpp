@@ -31,6 +31,7 @@ std::string opencl_preamble(const Assembly& assembly, const std::string& main_na
     // The comment keeps a final backslash from joining the next line to this one.
     text += concat(option.starts_with("-U") ? "#undef " : "#define ", macro, "/**/\n");
   }
+  if (!assembly.own_header.empty()) text += concat("#include \"", assembly.own_header, "\"\n");
   for (const std::string& name : assembly.forced_includes) text += concat("#include \"", name, "\"\n");
   return concat(text, "#line 1 ", quote(main_name), '\n');
 }

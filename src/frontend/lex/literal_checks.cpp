@@ -35,8 +35,8 @@ std::optional<Finding> check_lookup(const LiteralParts& parts, SourceRange range
   return Finding{
       .check = Check::unmangled_lookup,
       .range = range,
-      .message = concat("this name is not mangled, so code that glyphcc has built does not have it; ",
-                        "for that, write ", mangled),
+      .message =
+          "where glyphcc mangles this name, the program has no such symbol; for that, write " + mangled,
       .fixes = {{range, mangled}}};
 }
 

@@ -3,6 +3,7 @@
 #include <algorithm>
 
 #include "frontend/lex/tokens.h"
+#include "frontend/preprocess/function_macro.h"
 #include "frontend/preprocess/host_headers.h"
 #include "frontend/preprocess/stand_ins.h"
 #include "support/hash.h"
@@ -79,6 +80,7 @@ void add_stand_ins(const Unit& unit, const Environment& environment, Assembly& a
     if (!has_stand_in(file.name, environment)) continue;
     std::string text(file.text);
     for (const auto& [from, to] : renamed) text = replace_all(text, from, to);
+    if (!assembly.own_header.empty()) text = through_function_macro(text);
     assembly.headers.push_back({external_name(file.name, unit, environment), std::move(text)});
   }
 }
@@ -160,6 +162,10 @@ Assembly assemble(const Unit& unit, const Environment& environment) {
   for (const File& file : unit.files) {
     assembly.header_names.push_back(header_name(file, assembly.header_names.end_index(), folder));
   }
+  if (std::string text = function_macro_header(unit, environment); !text.empty()) {
+    assembly.own_header = concat("glyphcc/function-names-", digest(text).substr(0, 16), ".h");
+    assembly.headers.push_back({assembly.own_header, std::move(text)});
+  }
   bool main_is_included = std::ranges::count(unit.overrides, main_file, &Alias::file) != 0;
   const auto rename = [&](const Include& include) -> std::string {
     main_is_included |= include.target.file == main_file;
@@ -193,6 +199,10 @@ Assembly assemble(const Unit& unit, const Environment& environment) {
     };
     std::vector<Replacement> more = file.respellings;
     extend(more, file.expansions);
+    if (!assembly.own_header.empty()) {
+      for (Replacement& expansion : more) expansion.text = through_function_macro(expansion.text);
+      extend(more, calls_of_function_macro(file.text));
+    }
     extend(more, resolved_includes(file, rename_or_gate));
     assembly.outputs.push_back(more.empty() ? file.lexed.output
                                             : rewrite(file.text, file.lexed.output, more));

@@ -38,6 +38,7 @@ struct Assembly {
   std::vector<NamedText> overrides;
   Strings macro_options;  ///< `-D` and `-U`.
   Strings forced_includes;
+  std::string own_header;  ///< One of `headers` that is to be included before all else, if any.
   Strings name_expressions;
 };
 

@@ -41,7 +41,7 @@ std::string folder_of(const Loader& loader, FileIndex file) {
 }
 
 /// The name by which Clang is to include a file.
-std::string name_of(const Loader& loader, FileIndex file) {
+std::string name_for_clang(const Loader& loader, FileIndex file) {
   const std::string path = concat(folder_of(loader, file), file_prefix, file.value());
   return loader.resume(file) ? path.substr(path.find(file_prefix, 1) + 1) : path;
 }
@@ -144,7 +144,7 @@ class UnitFileSystem : public vfs::ProxyFileSystem {
     if (parent_path(path) == folder_of(loader, *index) && file_name(path) == file_name(parent_path(path)))
       return make({unit_device, index->value()}, view_.text(*index));
     const auto relay =
-        relays_.try_emplace(*index, concat("#include \"", name_of(loader, *index), "\"\n")).first;
+        relays_.try_emplace(*index, concat("#include \"", name_for_clang(loader, *index), "\"\n")).first;
     return make({relay_device, index->value()}, relay->second);
   }
 
@@ -160,7 +160,7 @@ const std::string& ClangView::text(FileIndex file) {
     const File& source = loader_.files[file];
     std::vector<Replacement> edits = source.lexed.for_clang;
     extend(edits, resolved_includes(source, [&](const Include& include) -> std::string {
-             if (include.target.file) return concat('"', name_of(loader_, *include.target.file), '"');
+             if (include.target.file) return concat('"', name_for_clang(loader_, *include.target.file), '"');
              if (!include.is_next() || include.name.empty()) return {};
              const bool is_toolkits = toolkit_ != ToolkitHeaders::hidden && !include.toolkit_path.empty();
              if (!is_toolkits && toolkit_ == ToolkitHeaders::with_hosts) return {};
@@ -227,7 +227,8 @@ void ClangView::add_options_to_predefines(clang::Preprocessor& preprocessor, std
 std::string ClangView::includes_of(File::Role role) const {
   std::string text;
   for (const FileIndex index : loader_.files.indices()) {
-    if (loader_.files[index].role == role) text += concat("#include \"", name_of(loader_, index), "\"\n");
+    if (loader_.files[index].role == role)
+      text += concat("#include \"", name_for_clang(loader_, index), "\"\n");
   }
   return text;
 }
@@ -262,7 +263,7 @@ void ClangView::run(std::unique_ptr<clang::FrontendAction> action, Strings argum
     for (const std::string& folder : folders) extend(arguments, {"-internal-isystem", folder});
   }
   if (request.environment.stand_ins) arguments.push_back(concat("-I", stand_in_dir));
-  arguments.push_back(name_of(loader_, main_file));
+  arguments.push_back(name_for_clang(loader_, main_file));
 
   const auto files = llvm::makeIntrusiveRefCnt<clang::FileManager>(
       clang::FileSystemOptions(), llvm::makeIntrusiveRefCnt<UnitFileSystem>(*this));

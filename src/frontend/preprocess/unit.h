@@ -8,6 +8,7 @@
 
 #include <glyphcc/source.h>
 
+#include "frontend/lex/function_names.h"
 #include "frontend/lex/normalize.h"
 #include "options/flags.h"
 #include "text/mangling.h"
@@ -47,6 +48,9 @@ struct Environment {
 
   /// Whether `prelude` is true enough that a macro may be replaced by Clang's expansion of it.
   bool may_expand = false;
+
+  /// The compiler, if it reads C++. It is OpenCL's otherwise.
+  std::optional<NameReader> cxx_reader;
 
   /// The compiler's flags are not known, so only `#if 0` is dead.
   bool flags_unknown = false;
@@ -96,6 +100,7 @@ struct File {
   std::vector<Replacement> respellings;  ///< Of literals that macros make wide.
   std::vector<Replacement> expansions;   ///< Of macros that stringify a name or join a literal.
 
+  [[nodiscard]] bool is_option() const { return role != Role::main && role != Role::header; }
   [[nodiscard]] bool is_live(SourceOffset offset) const;
 };
 

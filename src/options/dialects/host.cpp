@@ -74,7 +74,7 @@ constexpr OptionInfo host_table[] = {
   {for_clang, "-Xclang", Form::apart},
   {for_linker, "-Xlinker --for-linker", Form::apart},
   {.id = for_linker, .spellings = "-Wl,", .form = Form::prefix, .list = List::commas},
-  {names_symbol, "-u -e --force-link --entry", Form::value},
+  {host_symbol, "-u -e --force-link --entry", Form::value},
   {late, "-emit-llvm", Form::flag},
   {late, "-Xassembler --for-assembler -T -Tbss -Tdata -Ttext -z -l -L --library-directory -R -h", Form::apart},
 

@@ -12,7 +12,7 @@ constexpr OptionInfo list(Option id, std::string_view spellings, Form form = For
 }
 
 // clang-format off
-constexpr OptionInfo options[] = {
+constexpr OptionInfo nvcc_table[] = {
   {object_stage, "--compile -c", Form::flag},
   {device_stage, "--cuda -cuda --cubin -cubin --fatbin -fatbin --ptx -ptx --ltoir -ltoir", Form::flag},
   {optix_ir, "--optix-ir -optix-ir", Form::flag},
@@ -102,11 +102,11 @@ constexpr OptionInfo options[] = {
 
 }  // namespace
 
-OptionTable nvcc_options() { return options; }
+OptionTable nvcc_options() { return nvcc_table; }
 
 const CommandDialect& nvcc_dialect() {
   // nvcc itself refuses `@FILE`, but a build may have a wrapper in its place that does not.
-  static const CommandDialect dialect({options},
+  static const CommandDialect dialect({nvcc_table},
                                       {CommandDialect::Rules::AtSign::response_file_if_any, split_nvcc_file});
   return dialect;
 }

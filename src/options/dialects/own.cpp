@@ -8,7 +8,7 @@ namespace {
 using enum Option;
 
 // clang-format off
-constexpr OptionInfo options[] = {
+constexpr OptionInfo own_table[] = {
   {output, "-o --output --output-file", Form::value, group::output, "OUT", "where to write; - is standard output"},
   {emit, "--emit", Form::value, group::compile_only, "KIND", "ptx, cubin, fatbin, ltoir, optixir, h or bin; default: by OUT's extension"},
   {name, "--name", Form::value, group::compile_only, "EXPR", "instantiate a kernel or variable, such as 'θ<float>'"},
@@ -72,17 +72,17 @@ const CommandDialect& own_dialect(unsigned groups) {
   constexpr CommandDialect::Rules rules{CommandDialect::Rules::AtSign::response_file, split_words};
   if ((groups & group::linking) != 0) {
     static const CommandDialect linking(
-        {options, nvjitlink_options(), nvrtc_options(), nvcc_options(), opencl_options()}, rules);
+        {own_table, nvjitlink_options(), nvrtc_options(), nvcc_options(), opencl_options()}, rules);
     return linking;
   }
   static const CommandDialect compiling(
-      {options, search_options(), nvrtc_options(), nvcc_options(), opencl_options()}, rules);
+      {own_table, search_options(), nvrtc_options(), nvcc_options(), opencl_options()}, rules);
   return compiling;
 }
 
 }  // namespace
 
-OptionTable own_options() { return options; }
+OptionTable own_options() { return own_table; }
 
 Result<Arguments> read_own_arguments(const Strings& words, unsigned groups, std::string_view folder) {
   const CommandDialect& dialect = own_dialect(groups);
