@@ -21,11 +21,12 @@ def run() -> Iterator[Row]:
         Path("twin.cu").write_text(twin(source))
         cold, peer = in_turns(command(*ours), command(*bare, *includes), before=empty_cache)
         yield Row(f"cold `compile`, {name}", cold, "bare NVRTC", peer, 1.1)
+    Path("right.cu").write_text(SMALL)
     for what, old, new in ("a misspelt name", "Δt *", "τ *"), ("no `;`", "return;", "return"):
         Path("wrong.cu").write_text(SMALL.replace(old, new))
-        failing, peer = in_turns(*(command(program, "compile", "wrong.cu", status=1) for program in
-                                   (GLYPHCC, os.environ["GLYPHCC_FIRST_RELEASE"])), before=empty_cache)
-        yield Row(f"failing `compile`, small, {what}", failing, "the first release", peer, 2)
+        failing, peer = in_turns(command(GLYPHCC, "compile", "wrong.cu", status=1),
+                                 command(GLYPHCC, "compile", "right.cu"), before=empty_cache)
+        yield Row(f"failing `compile`, small, {what}", failing, "the mended file", peer, 2)
     empty_cache()
     yield Row("peak memory of `compile`, less its worker", peak_megabytes(*ours), "the limit", 100, 1, "MB")
 

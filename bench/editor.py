@@ -130,6 +130,21 @@ def edit_times(ours: bool, subject: Subject) -> dict[str, float]:
     return {work: statistics.median(times) for work, times in samples.items()}
 
 
+def steady_typing(ours: bool, subject: Subject) -> float:
+    """From the last of a row of keys to its diagnostic. The typing starts as the file opens, with an error,
+    and each key comes before the compile of the one before could end."""
+    session = Session(ours, subject)
+    session.client.open("k0.cu", session.source)
+    times = []
+    for _ in range(7):
+        for _ in range(20):
+            session.type()
+            time.sleep(0.1)
+        times.append(session.typo(0))
+    session.stop()
+    return statistics.median(times)
+
+
 def latency(subject: Subject) -> Iterator[Row]:
     opens = [(time_to_open(True, subject), time_to_open(False, subject)) for _ in range(6)]
     shown, peer = (statistics.median(column) for column in zip(*opens[1:]))
@@ -175,5 +190,7 @@ def run() -> Iterator[Row]:
     for subject in SUBJECTS:
         yield from latency(subject)
         yield endurance(subject)
+    ours, peer = (steady_typing(is_ours, SUBJECTS[1]) for is_ours in (True, False))
+    yield Row("editor, heavy: edit to diagnostic, typing steadily", ours, "clangd 22", peer, 1)
     ours, peer = (memory_with_ten(is_ours, SUBJECTS[-1]) for is_ours in (True, False))
     yield Row("editor, memory with ten ordinary files open", ours, "clangd 22", peer, 1, "MB")

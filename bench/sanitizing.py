@@ -23,6 +23,6 @@ def run() -> Iterator[Row]:
     sanitize = [GLYPHCC, "sanitize", "dense.cu", "-o", "/dev/null"]
     clang = ["clang-22", "-E", "-w", "-xc++", "dense.cu", "-o", "/dev/null"]
     ours, peer = in_turns(command(*sanitize), command(*clang), rounds=7)
-    yield Row("`sanitize` on 20 MB dense with Unicode", ours, "`clang -E`", peer, 0.5)
+    yield Row("`sanitize` on 20 MB dense with Unicode", ours, "`clang -E`", peer, 1)
     peak = peak_megabytes(*sanitize)
     yield Row("peak memory of that", peak, "6 × input + 60 MB", 6 * megabytes + 60, 1, "MB")

@@ -49,7 +49,7 @@ function(glyphcc_embed target function folder)
   endforeach()
   set(source "${CMAKE_CURRENT_BINARY_DIR}/${function}.cpp")
   file(WRITE "${source}.new"
-       "#include \"frontend/preprocess/stand_ins.h\"\n\nusing namespace std::string_view_literals;\n\n"
+       "#include \"unit/stand_ins.h\"\n\nusing namespace std::string_view_literals;\n\n"
        "std::span<const glyphcc::EmbeddedFile> glyphcc::${function}() {\n"
        "  static constexpr EmbeddedFile files[] = {\n${entries}  };\n  return files;\n}\n")
   file(COPY_FILE "${source}.new" "${source}" ONLY_IF_DIFFERENT)

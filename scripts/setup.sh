@@ -90,18 +90,6 @@ build() {
   cmake --build "$folder" --target "${3:-all}" -j "$(nproc)" | { grep --line-buffered -v '^ninja: no work\|Re-checking globbed' || true; } >&2
 }
 
-# The first release, built from this repository's history, as a peer for the benchmarks.
-need_first_release() {
-  local folder=$tools/first-release
-  export GLYPHCC_FIRST_RELEASE=$folder/build/bin/glyphcc
-  if [[ -x $GLYPHCC_FIRST_RELEASE ]]; then return; fi
-  say "building the first release in $folder"
-  mkdir -p "$folder"
-  git -C "$root" archive 7c358da | tar -x -C "$folder"
-  local root=$folder
-  build default build glyphcc
-}
-
 need_test_tools() {
   need_debian build
   need_debian test

@@ -1,27 +1,25 @@
 # The pipeline, in order.
-glyphcc_layer(support LLVMSupport)
-glyphcc_layer(diagnostics glyphcc_support)
-glyphcc_layer(text glyphcc_diagnostics LLVMDemangle ICU::uc ICU::i18n)
-glyphcc_layer(binary glyphcc_support)
+glyphcc_layer(base LLVMSupport)
+glyphcc_layer(os glyphcc_base)
+glyphcc_layer(worker glyphcc_os)
+glyphcc_layer(cache glyphcc_os)
+glyphcc_layer(binary glyphcc_os)
+glyphcc_layer(text glyphcc_os LLVMDemangle ICU::uc ICU::i18n)
 glyphcc_layer(options glyphcc_text glyphcc_binary)
-glyphcc_layer(frontend glyphcc_options clangTooling clangToolingInclusionsStdlib)
-glyphcc_layer(locate glyphcc_frontend)
-glyphcc_layer(render glyphcc_text)
-glyphcc_layer(cache glyphcc_frontend)
-glyphcc_layer(worker glyphcc_support)
-glyphcc_layer(backends glyphcc_locate glyphcc_cache glyphcc_worker)
-glyphcc_layer(pipeline glyphcc_backends)
-glyphcc_layer(api glyphcc_pipeline glyphcc_render)
-glyphcc_layer(tree glyphcc_pipeline)
-glyphcc_layer(verify glyphcc_pipeline glyphcc_render)
-glyphcc_layer(wrap glyphcc_pipeline glyphcc_render)
-glyphcc_layer(dropin glyphcc_pipeline glyphcc_render)
-glyphcc_layer(lsp glyphcc_pipeline glyphcc_render)
-glyphcc_layer(cli glyphcc_api glyphcc_wrap glyphcc_tree glyphcc_verify glyphcc_dropin glyphcc_lsp)
+glyphcc_layer(source glyphcc_options clangTooling clangToolingInclusionsStdlib)
+glyphcc_layer(unit glyphcc_source)
+glyphcc_layer(explain glyphcc_unit)
+glyphcc_layer(report glyphcc_text)
+glyphcc_layer(compilers glyphcc_explain glyphcc_cache glyphcc_worker)
+glyphcc_layer(pipeline glyphcc_compilers)
+glyphcc_layer(api glyphcc_pipeline glyphcc_report)
+glyphcc_layer(cli glyphcc_api)
+glyphcc_layer(tools glyphcc_cli)
+glyphcc_layer(program glyphcc_tools)
 
 # Not position-independent: relocating Clang's tables would take longer than all else at start-up.
-add_executable(glyphcc cli/main.cpp)
-target_link_libraries(glyphcc PRIVATE glyphcc_cli)
+add_executable(glyphcc program/main.cpp)
+target_link_libraries(glyphcc PRIVATE glyphcc_program)
 target_link_options(glyphcc PRIVATE -no-pie)
 add_executable(glyphcc::glyphcc-cli ALIAS glyphcc)
 add_custom_command(TARGET glyphcc POST_BUILD VERBATIM
@@ -30,27 +28,27 @@ add_custom_command(TARGET glyphcc POST_BUILD VERBATIM
 # The layers that define the public API go in as objects, since no symbol of an archive is exported.
 # The soname follows the binary form of the C interface, not the release.
 # It is never unloaded, because the compilers that it loads are not.
-add_library(glyphcc_shared SHARED $<TARGET_OBJECTS:glyphcc_text> $<TARGET_OBJECTS:glyphcc_frontend>
-            $<TARGET_OBJECTS:glyphcc_binary> $<TARGET_OBJECTS:glyphcc_render> $<TARGET_OBJECTS:glyphcc_api>
-            $<TARGET_OBJECTS:glyphcc_cli>)
+add_library(glyphcc_shared SHARED $<TARGET_OBJECTS:glyphcc_text> $<TARGET_OBJECTS:glyphcc_source>
+            $<TARGET_OBJECTS:glyphcc_binary> $<TARGET_OBJECTS:glyphcc_report> $<TARGET_OBJECTS:glyphcc_api>
+            $<TARGET_OBJECTS:glyphcc_program>)
 add_library(glyphcc::glyphcc ALIAS glyphcc_shared)
 set_target_properties(glyphcc_shared PROPERTIES OUTPUT_NAME glyphcc EXPORT_NAME glyphcc LINKER_LANGUAGE CXX
                       SOVERSION 1 LINK_DEPENDS "${CMAKE_CURRENT_SOURCE_DIR}/glyphcc.map")
 target_include_directories(glyphcc_shared INTERFACE "$<BUILD_INTERFACE:${PROJECT_SOURCE_DIR}/include>")
 target_compile_features(glyphcc_shared INTERFACE cxx_std_20)
-target_link_libraries(glyphcc_shared PRIVATE glyphcc_cli)
+target_link_libraries(glyphcc_shared PRIVATE glyphcc_program)
 target_link_options(glyphcc_shared PRIVATE "LINKER:--version-script=${CMAKE_CURRENT_SOURCE_DIR}/glyphcc.map"
                     LINKER:--exclude-libs,ALL LINKER:-z,nodelete)
 
 # The program as it is installed: it runs in the library, so that a package holds Clang once.
-add_executable(glyphcc_launcher cli/main.cpp)
+add_executable(glyphcc_launcher program/main.cpp)
 set_target_properties(glyphcc_launcher PROPERTIES OUTPUT_NAME glyphcc EXPORT_NAME glyphcc-cli
                       RUNTIME_OUTPUT_DIRECTORY "${PROJECT_BINARY_DIR}/launcher")
 target_link_libraries(glyphcc_launcher PRIVATE glyphcc_settings glyphcc_shared)
-add_subdirectory(dropin)
+add_subdirectory(tools/exec)
 
-glyphcc_embed(glyphcc_frontend stand_ins "${CMAKE_CURRENT_SOURCE_DIR}/frontend/standins" [a-z]*)
-glyphcc_embed(glyphcc_frontend clang_headers "${GLYPHCC_CLANG_HEADERS}" __clang_cuda_*.h cuda_wrappers/* cuda_wrappers/*/*
+glyphcc_embed(glyphcc_unit stand_ins "${CMAKE_CURRENT_SOURCE_DIR}/unit/standins" [a-z]*)
+glyphcc_embed(glyphcc_unit clang_headers "${GLYPHCC_CLANG_HEADERS}" __clang_cuda_*.h cuda_wrappers/* cuda_wrappers/*/*
               __float_*.h __std*.h float.h inttypes.h iso646.h limits.h std*.h opencl-c-base.h)
 set(GLYPHCC_FALLBACK_CUDA "" CACHE PATH "A CUDA toolkit to use when none is installed in the usual places")
-target_compile_definitions(glyphcc_backends PRIVATE "GLYPHCC_FALLBACK_CUDA=\"${GLYPHCC_FALLBACK_CUDA}\"")
+target_compile_definitions(glyphcc_compilers PRIVATE "GLYPHCC_FALLBACK_CUDA=\"${GLYPHCC_FALLBACK_CUDA}\"")

@@ -28,7 +28,7 @@ endif()
 file(GLOB kit_sources CONFIGURE_DEPENDS kit/*.cpp)
 add_library(glyphcc_test_kit STATIC ${kit_sources})
 target_include_directories(glyphcc_test_kit PUBLIC .)
-target_link_libraries(glyphcc_test_kit PUBLIC glyphcc_cli GTest::gmock GTest::gtest_main)
+target_link_libraries(glyphcc_test_kit PUBLIC glyphcc_program GTest::gmock GTest::gtest_main)
 target_compile_definitions(glyphcc_test_kit PUBLIC
   GLYPHCC_TEST_PROGRAM="$<TARGET_FILE:glyphcc>"
   GLYPHCC_TEST_BARE_NVRTC="$<TARGET_FILE:bare_nvrtc>"

@@ -5,7 +5,7 @@
 #include <glyphcc/program.h>
 
 #include "api/build_state.h"
-#include "render/render.h"
+#include "report/report.h"
 #include "text/embedding.h"
 
 namespace glyphcc {

@@ -8,7 +8,7 @@
 #include <llvm/Support/JSON.h>
 
 #include "api/platforms.h"
-#include "support/cache_folder.h"
+#include "os/cache_folder.h"
 
 namespace glyphcc {
 namespace {

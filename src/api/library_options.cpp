@@ -1,3 +1,4 @@
+// Turns the library's `Options` into the flags that the same words would give on a command line.
 #include "api/library_options.h"
 
 #include "options/dialects/dialects.h"

@@ -3,11 +3,11 @@
 
 #include "api/build_state.h"
 #include "api/library_options.h"
-#include "backends/cuda_driver.h"
-#include "backends/nvrtc/link_inputs.h"
+#include "compilers/cuda_driver.h"
+#include "compilers/nvrtc/link_inputs.h"
 #include "options/reader.h"
+#include "os/threads.h"
 #include "pipeline/link.h"
-#include "support/threads.h"
 
 namespace glyphcc {
 namespace {

@@ -1,10 +1,11 @@
+// The library's `Module`: an image, and its symbols under the user's names.
 #include <algorithm>
 
 #include <glyphcc/names.h>
 
 #include "api/build_state.h"
+#include "base/policy.h"
 #include "binary/fatbin.h"
-#include "diagnostics/policy.h"
 
 namespace glyphcc {
 namespace {

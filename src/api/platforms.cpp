@@ -1,13 +1,14 @@
+// Lists the compilers and devices of this machine, with the reason for each that cannot be used.
 #include "api/platforms.h"
 
 #include <algorithm>
 
 #include "api/internals.h"
-#include "backends/cuda_driver.h"
-#include "backends/nvcc/back_end.h"
-#include "backends/nvrtc/nvrtc.h"
-#include "backends/opencl/opencl.h"
-#include "support/paths.h"
+#include "compilers/cuda_driver.h"
+#include "compilers/nvcc/back_end.h"
+#include "compilers/nvrtc/nvrtc.h"
+#include "compilers/opencl/opencl.h"
+#include "os/paths.h"
 
 namespace glyphcc {
 

@@ -1,3 +1,4 @@
+// The library's `Program`, which makes a job of its sources and runs the pipeline for each target.
 #include <algorithm>
 #include <unordered_set>
 

@@ -3,7 +3,7 @@
 #include <llvm/Support/Endian.h>
 
 #include "api/build_state.h"
-#include "support/hash.h"
+#include "base/hash.h"
 
 namespace glyphcc {
 namespace {

@@ -1,3 +1,4 @@
+// The names of GPU architectures, such as `sm_90a` and `compute_75`.
 #include <charconv>
 
 #include <glyphcc/archs.h>

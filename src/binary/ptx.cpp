@@ -1,3 +1,4 @@
+// Reads the top-level declarations of PTX.
 #include "binary/ptx.h"
 
 #include <algorithm>

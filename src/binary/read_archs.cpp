@@ -6,6 +6,7 @@
 #include <glyphcc/archs.h>
 #include <llvm/BinaryFormat/ELF.h>
 
+#include "base/strings.h"
 #include "binary/archive.h"
 #include "binary/bytes.h"
 #include "binary/cubin.h"
@@ -13,7 +14,6 @@
 #include "binary/fatbin.h"
 #include "binary/linkable.h"
 #include "binary/ptx.h"
-#include "support/strings.h"
 
 namespace glyphcc {
 namespace {

@@ -1,13 +1,14 @@
+// Lists the kernels and variables of a cubin or of PTX.
 #include "binary/symbols.h"
 
 #include <algorithm>
 
 #include <llvm/BinaryFormat/ELF.h>
 
+#include "base/strings.h"
 #include "binary/bytes.h"
 #include "binary/cubin.h"
 #include "binary/ptx.h"
-#include "support/strings.h"
 
 namespace glyphcc {
 namespace {

@@ -7,7 +7,7 @@
 
 #include <glyphcc/archs.h>
 
-#include "support/strings.h"
+#include "base/strings.h"
 
 namespace glyphcc {
 namespace {

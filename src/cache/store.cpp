@@ -1,8 +1,5 @@
+// The cache's folder: one file for each entry, and a log of hits and misses.
 #include "cache/store.h"
-
-#include <fcntl.h>
-#include <sys/stat.h>
-#include <unistd.h>
 
 #include <algorithm>
 #include <tuple>
@@ -13,9 +10,10 @@
 #include <llvm/Support/FileSystem.h>
 #include <llvm/Support/Process.h>
 
-#include "support/files.h"
-#include "support/hash.h"
-#include "support/paths.h"
+#include "base/hash.h"
+#include "os/files.h"
+#include "os/paths.h"
+#include "os/system.h"
 
 namespace glyphcc {
 namespace {
@@ -42,13 +40,13 @@ uint64_t size_limit() {
 }  // namespace
 
 Store::Store(std::string_view folder, Counting counting)
-    : folder_(folder.empty() ? "" : join_path(folder, concat("v1-", geteuid()))), counting_(counting) {}
+    : folder_(folder.empty() ? "" : join_path(folder, concat("v1-", user_id()))), counting_(counting) {}
 
 // Code that another user could have written must never be handed to this one's GPU.
 bool Store::is_private() const {
   fs::file_status status;
   return !folder_.empty() && !fs::status(folder_, status) && fs::is_directory(status) &&
-         status.getUser() == geteuid() && (status.permissions() & (fs::group_write | fs::others_write)) == 0;
+         status.getUser() == user_id() && (status.permissions() & (fs::group_write | fs::others_write)) == 0;
 }
 
 std::string Store::path_of(std::string_view key) const {
@@ -56,14 +54,8 @@ std::string Store::path_of(std::string_view key) const {
 }
 
 void Store::count(std::string_view event) const {
-  if (counting_ == Counting::off) return;
-  constexpr off_t most_events = 1 << 20;
-  const int file =
-      open(join_path(folder_, counts_name).c_str(), O_WRONLY | O_APPEND | O_CREAT | O_CLOEXEC, 0600);
-  if (file < 0) return;
-  if (write(file, event.data(), event.size()) > 0 && lseek(file, 0, SEEK_CUR) > most_events)
-    std::ignore = ftruncate(file, 0);
-  close(file);
+  constexpr int64_t most_events = 1 << 20;
+  if (counting_ == Counting::on) append_to_log(join_path(folder_, counts_name), event, most_events);
 }
 
 void Store::count_bypass() const {
@@ -91,7 +83,7 @@ std::optional<std::string> Store::get(std::string_view key,
   std::string value = entry->substr(digest_size);
   if (!entry->starts_with(digest(file_name(path) + value))) return std::nullopt;
   if (is_current && !is_current(value)) return std::nullopt;
-  utimensat(AT_FDCWD, path.c_str(), nullptr, 0);
+  touch(path);
   count("h");
   return value;
 }
@@ -115,7 +107,8 @@ std::unique_ptr<Draft> Store::draft(std::string_view key) const {
 
 bool Store::put_file(std::string_view key, const std::string& path) const {
   uint64_t size = 0;
-  if (fs::file_size(path, size) || size > size_limit() / 2 || chmod(path.c_str(), 0600) != 0 ||
+  if (fs::file_size(path, size) || size > size_limit() / 2 ||
+      fs::setPermissions(path, fs::owner_read | fs::owner_write) ||
       fs::rename(path, path_of(key).append(file_suffix)))
     return false;
   prune();
@@ -124,7 +117,7 @@ bool Store::put_file(std::string_view key, const std::string& path) const {
 
 std::string Store::file_of(std::string_view key) const {
   const std::string path = path_of(key).append(file_suffix);
-  utimensat(AT_FDCWD, path.c_str(), nullptr, 0);
+  touch(path);
   return path;
 }
 

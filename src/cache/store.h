@@ -8,8 +8,8 @@
 
 #include <glyphcc/result.h>
 
-#include "cache/draft.h"
-#include "support/wire.h"
+#include "base/wire.h"
+#include "os/draft.h"
 
 namespace glyphcc {
 

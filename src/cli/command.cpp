@@ -1,16 +1,13 @@
 #include "cli/command.h"
 
-#include <fcntl.h>
-#include <unistd.h>
-
 #include <algorithm>
 #include <cstdio>
 
 #include <llvm/Support/Error.h>
 
-#include "render/render.h"
-#include "support/files.h"
-#include "support/paths.h"
+#include "os/files.h"
+#include "os/paths.h"
+#include "report/report.h"
 #include "text/unicode.h"
 
 namespace glyphcc::cli {
@@ -26,14 +23,6 @@ bool output_has_failed() { return std::ferror(stdout) != 0; }
 
 int settle_output(int status) {
   return output_has_failed() ? std::max(status, static_cast<int>(Status::bad_request)) : status;
-}
-
-void reserve_standard_streams() {
-  for (const int stream : {STDIN_FILENO, STDOUT_FILENO, STDERR_FILENO}) {
-    // It is opened for the wrong direction, so that using it still fails.
-    if (fcntl(stream, F_GETFD) < 0)
-      open("/dev/null", (stream == STDIN_FILENO ? O_WRONLY : O_RDONLY) | O_CLOEXEC);
-  }
 }
 
 void print_error(std::string_view text) { std::fwrite(text.begin(), 1, text.size(), stderr); }

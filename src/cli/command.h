@@ -54,9 +54,6 @@ bool output_has_failed();
 /// The program's exit status: `status`, or a failure if something could not be printed.
 int settle_output(int status);
 
-/// Keeps a file that is opened later from taking the place of a standard stream that the caller has closed.
-void reserve_standard_streams();
-
 /// Reads a file, or standard input for `-`.
 Result<Source> read_source(const std::string& path, const Limits& limits);
 

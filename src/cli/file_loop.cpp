@@ -6,8 +6,8 @@
 #include <llvm/Support/Process.h>
 
 #include "cli/command.h"
-#include "support/paths.h"
-#include "support/threads.h"
+#include "os/paths.h"
+#include "os/threads.h"
 #include "text/unicode.h"
 
 namespace glyphcc::cli {

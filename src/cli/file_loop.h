@@ -5,7 +5,7 @@
 #include <map>
 #include <string>
 
-#include "support/strings.h"
+#include "base/strings.h"
 
 namespace glyphcc::cli {
 

@@ -5,7 +5,7 @@
 #include <llvm/Support/FormatVariadic.h>
 #include <llvm/Support/JSON.h>
 
-#include "support/paths.h"
+#include "os/paths.h"
 #include "text/unicode.h"
 
 namespace glyphcc::cli {

@@ -4,9 +4,9 @@
 #include <string>
 #include <vector>
 
+#include "os/write_guard.h"
 #include "pipeline/pipeline.h"
 #include "pipeline/symbols.h"
-#include "support/write_guard.h"
 
 namespace glyphcc::cli {
 

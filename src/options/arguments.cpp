@@ -3,7 +3,7 @@
 #include <algorithm>
 
 #include "options/words.h"
-#include "support/threads.h"
+#include "os/threads.h"
 
 namespace glyphcc {
 

@@ -9,7 +9,7 @@
 
 #include <glyphcc/result.h>
 
-#include "support/strings.h"
+#include "base/strings.h"
 
 namespace glyphcc {
 

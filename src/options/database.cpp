@@ -2,12 +2,12 @@
 
 #include <algorithm>
 
-#include "diagnostics/policy.h"
+#include "base/policy.h"
 #include "options/dialects/dialects.h"
 #include "options/sources.h"
 #include "options/words.h"
-#include "support/files.h"
-#include "support/paths.h"
+#include "os/files.h"
+#include "os/paths.h"
 #include "text/decode.h"
 #include "text/json.h"
 

@@ -1,14 +1,14 @@
+// Builds the flags of a job from a build's command and from glyphcc's own options.
 #include "options/flags.h"
-
-#include <fnmatch.h>
 
 #include <algorithm>
 #include <charconv>
 
-#include "diagnostics/policy.h"
+#include "base/policy.h"
 #include "options/carried.h"
 #include "options/dialects/dialects.h"
-#include "support/paths.h"
+#include "options/patterns.h"
+#include "os/paths.h"
 #include "text/decode.h"
 
 namespace glyphcc {
@@ -87,7 +87,7 @@ Result<> apply_one(const Argument& argument, Flags& flags, std::string_view fold
     case Option::max_include_depth: return set_limit(argument, limits.include_depth, 1e6);
     case Option::max_bracket_depth: return set_limit(argument, limits.bracket_depth, 1e9);
     case Option::max_identifier_length: return set_limit(argument, limits.identifier_length, 1e8);
-    case Option::timeout: return set_limit(argument, limits.seconds, 1e8);
+    case Option::timeout: limits.is_time_chosen = true; return set_limit(argument, limits.seconds, 1e8);
     case Option::max_memory: return set_limit(argument, limits.memory, 1e15);
     default: break;
   }
@@ -113,7 +113,7 @@ bool Flags::is_opencl(std::string_view file) const {
 
 std::string Flags::charset_of(std::string_view path) const {
   const auto rule = std::find_if(charsets.rbegin(), charsets.rend(), [&](const CharsetRule& one) {
-    return one.pattern.empty() || matches_pattern(path, one.folder, one.pattern);
+    return one.pattern.empty() || matches_patterns(path, one.folder, {one.pattern});
   });
   return rule == charsets.rend() ? "" : rule->charset;
 }
@@ -179,23 +179,6 @@ Result<Flags> overlaid(Flags flags, const Strings& words, std::string_view folde
   if (const auto stray = arguments->last(Option::input))
     return Error{concat("'", *stray, "' is not an option")};
   return overlaid(std::move(flags), *arguments, folder);
-}
-
-bool matches_pattern(std::string_view path, std::string_view folder, std::string_view pattern) {
-  const std::string absolute = absolute_path(path);
-  if (!is_within(absolute, folder)) return false;
-  if (pattern.ends_with('/')) pattern.remove_suffix(1);
-  const bool anchored = contains(pattern, "/");
-  if (!consume(pattern, "./")) consume(pattern, "/");
-  const std::string glob(pattern);
-  const int mode = contains(glob, "**") ? 0 : FNM_PATHNAME;
-  const std::string at_no_depth = replace_all(glob, "**/", "");
-  for (std::string part = relative_path(absolute, folder); !part.empty(); part = parent_path(part)) {
-    const std::string subject = anchored ? part : file_name(part);
-    if (fnmatch(glob.c_str(), subject.c_str(), mode) == 0) return true;
-    if (fnmatch(at_no_depth.c_str(), subject.c_str(), FNM_PATHNAME) == 0) return true;
-  }
-  return false;
 }
 
 }  // namespace glyphcc

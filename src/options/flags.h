@@ -8,9 +8,9 @@
 #include <glyphcc/names.h>
 #include <glyphcc/result.h>
 
+#include "base/limits.h"
 #include "options/invocation.h"
 #include "options/target.h"
-#include "support/limits.h"
 
 namespace glyphcc {
 
@@ -78,9 +78,5 @@ Result<Flags> overlaid(Flags flags, const Arguments& given, std::string_view fol
 
 /// The same for words that have not been read yet.
 Result<Flags> overlaid(Flags flags, const Strings& words, std::string_view folder = {});
-
-/// Whether `path` lies below the absolute `folder` and matches `pattern` there. As in .gitignore, a
-/// pattern with no slash matches a name at any depth, and a folder's match covers all below it.
-bool matches_pattern(std::string_view path, std::string_view folder, std::string_view pattern);
 
 }  // namespace glyphcc

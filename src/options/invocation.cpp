@@ -3,7 +3,7 @@
 #include "options/carried.h"
 #include "options/dialects/dialects.h"
 #include "options/words.h"
-#include "support/paths.h"
+#include "os/paths.h"
 
 namespace glyphcc {
 

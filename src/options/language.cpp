@@ -1,6 +1,6 @@
 #include "options/language.h"
 
-#include "support/paths.h"
+#include "os/paths.h"
 
 namespace glyphcc {
 namespace {

@@ -2,7 +2,7 @@
 
 #include <unordered_map>
 
-#include "support/paths.h"
+#include "os/paths.h"
 
 namespace glyphcc {
 namespace {

@@ -3,7 +3,8 @@
 #include <algorithm>
 
 #include "options/database.h"
-#include "support/paths.h"
+#include "options/patterns.h"
+#include "os/paths.h"
 
 namespace glyphcc {
 
@@ -61,8 +62,7 @@ Result<Flags> Project::finish(const std::string& file, Flags flags) {
     for (const std::string& pattern : rule.patterns.empty() ? Strings{"*"} : rule.patterns) {
       if (!rule.charset.empty()) flags.charsets.push_back({folder, pattern, rule.charset});
     }
-    const auto matches = [&](const std::string& pattern) { return matches_pattern(file, folder, pattern); };
-    if (!rule.patterns.empty() && std::ranges::none_of(rule.patterns, matches)) continue;
+    if (!rule.patterns.empty() && !matches_patterns(file, folder, rule.patterns)) continue;
     auto applied = overlaid(std::move(flags), rule.words, folder == absolute_path(".") ? "" : folder);
     if (!applied) return applied;
     flags = std::move(*applied);
@@ -85,9 +85,7 @@ Result<Flags> Project::flags_for(const std::string& file) {
 Result<bool> Project::is_excluded(const std::string& file) {
   const auto found = find_settings(parent_path(absolute_path(file)));
   if (!found) return found.error();
-  return *found && std::ranges::any_of((*found)->settings.excluded, [&](const std::string& pattern) {
-    return matches_pattern(file, (*found)->folder, pattern);
-  });
+  return *found && matches_patterns(file, (*found)->folder, (*found)->settings.excluded);
 }
 
 bool Project::has_entry(const std::string& file) {

@@ -3,8 +3,8 @@
 #include <algorithm>
 
 #include "options/words.h"
-#include "support/files.h"
-#include "support/paths.h"
+#include "os/files.h"
+#include "os/paths.h"
 #include "text/decode.h"
 
 namespace glyphcc {

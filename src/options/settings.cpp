@@ -1,3 +1,4 @@
+// Parses `.glyphcc.yaml`.
 #include <algorithm>
 
 #include <llvm/ADT/SmallString.h>

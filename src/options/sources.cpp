@@ -1,3 +1,4 @@
+// Tells sources from other files, and finds those below a folder.
 #include "options/sources.h"
 
 #include <algorithm>
@@ -5,7 +6,7 @@
 
 #include <llvm/ADT/StringRef.h>
 
-#include "support/paths.h"
+#include "os/paths.h"
 
 namespace glyphcc {
 namespace {

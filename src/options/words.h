@@ -3,7 +3,7 @@
 
 #include <string_view>
 
-#include "support/strings.h"
+#include "base/strings.h"
 
 namespace glyphcc {
 

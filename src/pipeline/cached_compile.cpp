@@ -1,8 +1,8 @@
+// The result cache. The key is the request; the stored reply has a snapshot of what else it has read.
 #include "pipeline/cached_compile.h"
 
-#include "cache/stamps.h"
-#include "support/hash.h"
-#include "support/shared_library.h"
+#include "cache/snapshot.h"
+#include "os/shared_library.h"
 
 namespace glyphcc {
 
@@ -16,12 +16,11 @@ Result<Answer> compile_or_recall(const Job& job, const Compiler& compiler, const
   std::optional<Reply> stored;
   const auto is_current = [&](std::string_view entry) {
     stored = wire::decode<Reply>(entry);
-    return stored && (stored->footprint.watched.empty() ||
-                      digest(files_stamp(stored->footprint.watched)) == stored->footprint.stamp);
+    return stored && stored->reads.holds();
   };
   if (stamp && store.get(key, is_current) && stored) return Answer{std::move(*stored), true};
   auto reply = compiler.run(job, prepared, request, executor);
-  if (!stamp || (reply && !reply->footprint.may_be_stored)) {
+  if (!stamp || (reply && !reply->reads.is_settled())) {
     store.count_bypass();
   } else if (reply) {
     store.put(key, wire::encode(*reply));

@@ -1,7 +1,7 @@
 #pragma once
 
-#include "backends/back_end.h"
 #include "cache/store.h"
+#include "compilers/back_end.h"
 
 namespace glyphcc {
 

@@ -2,14 +2,14 @@
 
 #include <algorithm>
 
-#include "cache/stamps.h"
+#include "base/hash.h"
+#include "cache/snapshot.h"
 #include "cache/store.h"
-#include "locate/advice/cures.h"
-#include "locate/explanations.h"
-#include "locate/wording.h"
+#include "explain/advice/cures.h"
+#include "explain/explanations.h"
+#include "explain/wording.h"
+#include "os/shared_library.h"
 #include "pipeline/targets.h"
-#include "support/hash.h"
-#include "support/shared_library.h"
 
 namespace glyphcc {
 namespace {

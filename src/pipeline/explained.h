@@ -1,7 +1,7 @@
 // The last step: Clang improves the compiler's errors. A compile with no error never comes to Clang.
 #pragma once
 
-#include "backends/back_end.h"
+#include "compilers/back_end.h"
 #include "pipeline/steps.h"
 
 namespace glyphcc {

@@ -1,7 +1,8 @@
+// The remark that `__FILE__` will name a sanitized copy.
 #include "pipeline/file_macro.h"
 
-#include "diagnostics/policy.h"
-#include "locate/locator.h"
+#include "base/policy.h"
+#include "explain/locator.h"
 #include "text/decode.h"
 
 namespace glyphcc {

@@ -1,12 +1,13 @@
+// Chooses the repairs that `--fix` may make.
 #include "pipeline/fix.h"
 
 #include <algorithm>
 
-#include "diagnostics/policy.h"
-#include "frontend/lex/fix_check.h"
-#include "locate/locator.h"
-#include "support/files.h"
-#include "support/write_guard.h"
+#include "base/policy.h"
+#include "explain/locator.h"
+#include "os/files.h"
+#include "os/write_guard.h"
+#include "source/fix_check.h"
 #include "text/decode.h"
 #include "text/unicode.h"
 

@@ -2,9 +2,9 @@
 
 #include <algorithm>
 
-#include "diagnostics/policy.h"
-#include "locate/figures.h"
-#include "locate/kernel_places.h"
+#include "base/policy.h"
+#include "explain/figures.h"
+#include "explain/kernel_places.h"
 #include "pipeline/symbols.h"
 
 namespace glyphcc {

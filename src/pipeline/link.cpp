@@ -1,10 +1,11 @@
+// Links or loads images for one target.
 #include "pipeline/link.h"
 
 #include <algorithm>
 
-#include "backends/toolkit.h"
-#include "diagnostics/policy.h"
-#include "locate/advice/cures.h"
+#include "base/policy.h"
+#include "compilers/toolkit.h"
+#include "explain/advice/cures.h"
 #include "text/guessed_names.h"
 
 namespace glyphcc {

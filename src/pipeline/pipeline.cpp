@@ -2,10 +2,10 @@
 
 #include <algorithm>
 
-#include "backends/toolkit.h"
-#include "diagnostics/policy.h"
-#include "locate/assembly.h"
-#include "locate/figures.h"
+#include "base/policy.h"
+#include "compilers/toolkit.h"
+#include "explain/assembly.h"
+#include "explain/figures.h"
 #include "pipeline/cached_compile.h"
 #include "pipeline/explained.h"
 #include "pipeline/kernel_remarks.h"
@@ -86,7 +86,7 @@ Outcome run_with(const BackEnd& back_end, const Job& job, Executor& executor) {
     return run_with(nvcc_back_end, job, executor);
   Diagnosis diagnosis = diagnose(job, *outcome.compiler, outcome.prepared, outcome.reply, executor);
   outcome.diagnostics = std::move(diagnosis.diagnostics);
-  outcome.improvements = std::move(diagnosis.improvements);
+  outcome.added_notes = std::move(diagnosis.added_notes);
   if (outcome.reply.accepted && job.flags.resource_usage) {
     std::vector<Diagnostic> remarks = resource_remarks(job, outcome);
     apply_warning_flags(job.flags.warnings, remarks);
@@ -151,12 +151,7 @@ Diagnosis diagnose(const Job& job, const Compiler& compiler, const Prepared& pre
   located =
       explained(std::move(located), *locator, job, {prepared.request, compiler.traits()}, hooks, executor);
   Diagnosis diagnosis{after_findings(located)};
-  for (Located& one : located) {
-    if (one.originals.empty()) continue;
-    apply_warning_flags(job.flags.warnings, one.originals);
-    diagnosis.improvements.push_back(
-        {std::move(one.diagnostic), std::move(one.originals), std::move(one.added_notes)});
-  }
+  for (const Located& one : located) extend(diagnosis.added_notes, one.added_notes);
   return diagnosis;
 }
 
@@ -173,7 +168,7 @@ std::string describe(const Outcome& outcome) {
 
 Strings inputs_of(const Outcome& outcome) {
   Strings paths = dependencies(outcome.prepared.unit);
-  extend(paths, outcome.reply.footprint.headers);
+  extend(paths, outcome.reply.more_headers);
   extend(paths, outcome.prepared.request.flags.read_from);
   return paths;
 }

@@ -11,16 +11,9 @@
 
 namespace glyphcc {
 
-/// An error that glyphcc has reworded, moved or put in place of several.
-struct Improvement {
-  Diagnostic shown;
-  std::vector<Diagnostic> originals;
-  std::vector<Note> added_notes;
-};
-
 struct Diagnosis {
   std::vector<Diagnostic> diagnostics;
-  std::vector<Improvement> improvements;
+  std::vector<Note> added_notes;  ///< Those of their notes that are glyphcc's, and not the compiler's.
 };
 
 struct Outcome {
@@ -30,8 +23,8 @@ struct Outcome {
   Reply reply;
   bool from_cache = false;
   std::vector<Diagnostic> diagnostics;
-  std::vector<Improvement> improvements;
-  std::optional<Error> failure;  ///< What went wrong, where no diagnostic says so.
+  std::vector<Note> added_notes;  ///< As in `Diagnosis`.
+  std::optional<Error> failure;   ///< What went wrong, where no diagnostic says so.
 
   [[nodiscard]] Status status() const;
 };

@@ -1,7 +1,8 @@
+// The steps before the compiler: from a job's bytes to the text that the compiler is given.
 #include "pipeline/prepare.h"
 
-#include "backends/macro_probe.h"
-#include "diagnostics/policy.h"
+#include "base/policy.h"
+#include "compilers/macro_probe.h"
 #include "pipeline/cached_compile.h"
 #include "pipeline/steps.h"
 

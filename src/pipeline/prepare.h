@@ -1,6 +1,6 @@
 #pragma once
 
-#include "backends/back_end.h"
+#include "compilers/back_end.h"
 
 namespace glyphcc {
 

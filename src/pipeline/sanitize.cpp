@@ -1,12 +1,13 @@
+// Makes an ASCII copy of one file.
 #include "pipeline/sanitize.h"
 
 #include <algorithm>
 
-#include "diagnostics/policy.h"
-#include "frontend/preprocess/unseen_macros.h"
-#include "locate/locator.h"
+#include "base/policy.h"
+#include "explain/locator.h"
+#include "os/paths.h"
 #include "pipeline/steps.h"
-#include "support/paths.h"
+#include "unit/unseen_macros.h"
 
 namespace glyphcc {
 namespace {

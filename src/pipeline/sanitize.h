@@ -3,7 +3,7 @@
 #include <string>
 #include <vector>
 
-#include "frontend/preprocess/unit.h"
+#include "unit/unit.h"
 #include "worker/executor.h"
 
 namespace glyphcc {

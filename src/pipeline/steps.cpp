@@ -2,7 +2,7 @@
 
 #include <algorithm>
 
-#include "backends/steps.h"
+#include "compilers/steps.h"
 
 namespace glyphcc {
 namespace {

@@ -1,7 +1,7 @@
 // The work that is done in a worker.
 #pragma once
 
-#include "frontend/parse/explain.h"
+#include "explain/parse/explain.h"
 #include "worker/executor.h"
 
 namespace glyphcc {

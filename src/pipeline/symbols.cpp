@@ -4,7 +4,7 @@
 
 #include <llvm/Demangle/Demangle.h>
 
-#include "locate/figures.h"
+#include "explain/figures.h"
 
 namespace glyphcc {
 

@@ -8,7 +8,7 @@
 
 #include <glyphcc/resources.h>
 
-#include "backends/request.h"
+#include "compilers/request.h"
 
 namespace glyphcc {
 

@@ -2,8 +2,8 @@
 
 #include <mutex>
 
-#include "diagnostics/policy.h"
-#include "support/threads.h"
+#include "base/policy.h"
+#include "os/threads.h"
 
 namespace glyphcc {
 namespace {

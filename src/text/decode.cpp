@@ -1,11 +1,8 @@
+// From the bytes of a file to UTF-8, and back.
 #include "text/decode.h"
-
-// This names the C library's, whose tables GCC uses. conda puts that of GNU libiconv beside LLVM's headers.
-#include <netinet/../iconv.h>
 
 #include <algorithm>
 #include <array>
-#include <cerrno>
 #include <cstdint>
 #include <memory>
 #include <optional>
@@ -14,8 +11,9 @@
 #include <unicode/ucnv_cb.h>
 #include <unicode/utf16.h>
 
-#include "support/files.h"
-#include "support/strings.h"
+#include "base/strings.h"
+#include "os/files.h"
+#include "os/system_charset.h"
 #include "text/unicode.h"
 
 namespace glyphcc {
@@ -161,30 +159,6 @@ std::string from_utf8(std::string_view text, UConverter* converter) {
   return bytes;
 }
 
-/// Nothing if iconv does not know the charset. Line ends are left as they are.
-std::optional<std::string> through_iconv(std::string& bytes, const std::string& charset) {
-  iconv_t converter = iconv_open("UTF-8", charset.c_str());
-  if (reinterpret_cast<intptr_t>(converter) == -1) return std::nullopt;
-  std::string text;
-  char* source = bytes.data();
-  size_t left = bytes.size();
-  for (bool is_done = false; !is_done;) {
-    is_done = left == 0;  // One more call brings out a character that was waiting for an accent.
-    std::array<char, 4096> buffer{};
-    char* end = buffer.data();
-    size_t room = buffer.size();
-    const bool is_stuck =
-        iconv(converter, is_done ? nullptr : &source, &left, &end, &room) == SIZE_MAX && errno != E2BIG;
-    text.append(buffer.data(), end);
-    if (!is_stuck || left == 0) continue;
-    text += '\xFF';
-    ++source;
-    --left;
-  }
-  iconv_close(converter);
-  return text;
-}
-
 }  // namespace
 
 Result<> validate_charset(std::string_view charset) {
@@ -197,15 +171,12 @@ bool is_utf8_charset(std::string_view charset) {
   return ucnv_compareNames(std::string(charset).c_str(), "UTF-8") == 0;
 }
 
-bool is_known_to_iconv(std::string_view charset) {
-  consume(charset, iconv_prefix);
-  std::string nothing;
-  return through_iconv(nothing, std::string(charset)).has_value();
-}
-
 Result<std::string> decode(std::string bytes, std::string_view charset) {
   if (consume(charset, iconv_prefix) && read_mark(bytes).second == 0 && !is_utf8_charset(charset)) {
-    if (const auto text = through_iconv(bytes, std::string(charset))) return to_utf8(*text, nullptr, nullptr);
+    const auto text = through_iconv(std::move(bytes), std::string(charset));
+    if (!text)
+      return Error{concat("unknown charset '", charset, "'; give -finput-charset one that 'iconv -l' lists")};
+    return to_utf8(*text, nullptr, nullptr);
   }
   const auto encoding = open_encoding(bytes, charset);
   if (!encoding) return encoding.error();

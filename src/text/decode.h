@@ -16,14 +16,10 @@ namespace glyphcc {
 Result<> validate_charset(std::string_view charset);
 
 /// `decode` reads a charset whose name has this in front by the tables of the system's iconv, as GCC does.
-/// They differ from ICU's in a few characters. If iconv does not know the name, ICU is asked after all.
 constexpr std::string_view iconv_prefix = "iconv:";
 
 /// Whether this is one of the names of UTF-8.
 bool is_utf8_charset(std::string_view charset);
-
-/// Whether GCC can read a charset of this name.
-bool is_known_to_iconv(std::string_view charset);
 
 /// A file's text as UTF-8 with LF line ends and no byte-order mark.
 ///

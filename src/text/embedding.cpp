@@ -2,7 +2,7 @@
 
 #include <algorithm>
 
-#include "support/strings.h"
+#include "base/strings.h"
 #include "text/lines.h"
 
 namespace glyphcc {

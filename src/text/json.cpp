@@ -1,3 +1,4 @@
+// Parses JSON that other programs have written.
 #include "text/json.h"
 
 #include <algorithm>

@@ -1,3 +1,4 @@
+// Offsets to lines and columns, in each of the ways that they are counted.
 #include "text/lines.h"
 
 #include <algorithm>

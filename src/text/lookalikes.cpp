@@ -1,3 +1,4 @@
+// Characters and names that look like others.
 #include "text/lookalikes.h"
 
 #include <algorithm>
@@ -6,7 +7,7 @@
 #include <unicode/uscript.h>
 #include <unicode/uspoof.h>
 
-#include "support/strings.h"
+#include "base/strings.h"
 #include "text/unicode.h"
 
 namespace glyphcc {

@@ -1,3 +1,4 @@
+// The ASCII spelling of a name, and the way back.
 #include "text/mangling.h"
 
 #include <algorithm>

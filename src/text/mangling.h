@@ -6,7 +6,7 @@
 
 #include <glyphcc/names.h>
 
-#include "support/strings.h"
+#include "base/strings.h"
 
 namespace glyphcc {
 

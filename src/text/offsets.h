@@ -7,7 +7,7 @@
 #include <optional>
 #include <string_view>
 
-#include "support/ordinal.h"
+#include "base/ordinal.h"
 
 namespace glyphcc {
 

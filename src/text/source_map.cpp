@@ -1,10 +1,12 @@
+// The table of edits that leads from rewritten text to the user's.
 #include "text/source_map.h"
 
 #include <algorithm>
 #include <cassert>
 #include <tuple>
 
-#include "support/strings.h"
+#include "base/strings.h"
+#include "os/system.h"
 
 namespace glyphcc {
 

@@ -1,3 +1,4 @@
+// The distance between two names, counted in characters.
 #include "text/spelling.h"
 
 #include <algorithm>
@@ -5,7 +6,7 @@
 #include <tuple>
 #include <vector>
 
-#include "support/strings.h"
+#include "base/strings.h"
 #include "text/lookalikes.h"
 #include "text/unicode.h"
 

@@ -1,3 +1,4 @@
+// UTF-8, normalization and the classes of characters.
 #include "text/unicode.h"
 
 #include <algorithm>
@@ -8,7 +9,7 @@
 #include <unicode/uchar.h>
 #include <unicode/utf8.h>
 
-#include "support/strings.h"
+#include "base/strings.h"
 
 namespace glyphcc {
 namespace {

@@ -1,8 +1,9 @@
+// Runs steps in this process or in a worker, and owns the folder of their precompiled headers.
 #include "worker/executor.h"
 
-#include <unistd.h>
-
 #include <mutex>
+
+#include "os/system.h"
 
 namespace glyphcc {
 namespace {
@@ -19,7 +20,7 @@ std::shared_ptr<ScratchFolder> scratch_of_process() {
   static auto& shared = *new std::weak_ptr<ScratchFolder>;
   static int owner = 0;
   const std::scoped_lock lock(mutex);
-  auto folder = std::exchange(owner, getpid()) == getpid() ? shared.lock() : nullptr;
+  auto folder = std::exchange(owner, process_id()) == process_id() ? shared.lock() : nullptr;
   if (!folder) shared = folder = new_scratch();
   return folder;
 }
@@ -37,6 +38,6 @@ std::string Executor::pch_dir() {
   return scratch_ ? scratch_->path() : "";
 }
 
-int Executor::process() const { return mode_ == Mode::in_process ? getpid() : worker_.id(); }
+int Executor::process() const { return mode_ == Mode::in_process ? process_id() : worker_.id(); }
 
 }  // namespace glyphcc

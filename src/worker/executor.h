@@ -3,9 +3,9 @@
 #include <atomic>
 #include <memory>
 
-#include "support/files.h"
-#include "support/threads.h"
-#include "support/wire.h"
+#include "base/wire.h"
+#include "os/files.h"
+#include "os/threads.h"
 #include "worker/worker.h"
 
 namespace glyphcc {

@@ -1,10 +1,10 @@
+// Lends executors to threads, and keeps a forked child from using its parent's.
 #include "worker/executor_pool.h"
-
-#include <pthread.h>
-#include <unistd.h>
 
 #include <array>
 #include <cstdlib>
+
+#include "os/system.h"
 
 namespace glyphcc {
 
@@ -16,7 +16,7 @@ ExecutorPool& ExecutorPool::shared(Executor::Mode mode) {
     const auto unlock = [] {
       for (ExecutorPool& pool : pools) pool.mutex_.unlock();
     };
-    pthread_atfork([] { std::lock(pools[0].mutex_, pools[1].mutex_); }, unlock, unlock);
+    around_fork([] { std::lock(pools[0].mutex_, pools[1].mutex_); }, unlock);
     return std::atexit([] {
       for (ExecutorPool& pool : pools) pool.clear();
     });
@@ -26,7 +26,7 @@ ExecutorPool& ExecutorPool::shared(Executor::Mode mode) {
 
 // The workers and folders are the parent's, so a child must neither use nor remove them.
 void ExecutorPool::disown_after_fork() {
-  if (std::exchange(process_, getpid()) == getpid()) return;
+  if (std::exchange(process_, process_id()) == process_id()) return;
   for (auto& executor : idle_) std::ignore = executor.release();
   idle_.clear();
 }

@@ -1,21 +1,33 @@
+// Both ends of the channel to a worker process.
 #include "worker/worker.h"
 
-#include <malloc.h>
-
-#include <csignal>
 #include <cstdlib>
+#include <mutex>
 #include <sstream>
 #include <thread>
 
-#include "support/paths.h"
-#include "support/shared_library.h"
-#include "support/threads.h"
+#include "os/paths.h"
+#include "os/scratch.h"
+#include "os/shared_library.h"
+#include "os/system.h"
+#include "os/threads.h"
 
 namespace glyphcc {
 namespace {
 
 constexpr int channel_descriptor = 3;
 constexpr std::string_view cure_for_time = "raise the limit with --timeout";
+
+/// A caller that ends without cleaning up, as the children of a process pool do, leaves its precompiled
+/// headers. Its lock on them goes a moment after its end of the channel.
+[[noreturn]] void leave(int caller) {
+  static std::mutex mutex;
+  mutex.lock();  // For good, so that no other thread ends the process halfway.
+  for (int wait = 0; wait < 1000 && parent_id() == caller; ++wait)
+    std::this_thread::sleep_for(std::chrono::milliseconds(1));
+  sweep_scratch();
+  std::_Exit(0);
+}
 
 }  // namespace
 
@@ -67,10 +79,9 @@ Result<std::string> Worker::call(std::string_view message, std::string_view who,
   std::ostringstream problem;
   if (late) {
     problem << who << " did not finish in " << limits.seconds << " s; " << cure_for_time;
-  } else if (ending.signal == SIGINT) {
+  } else if (ending.is_interrupt()) {
     problem << who << " was interrupted";
-  } else if (ending.signal == SIGSEGV || ending.signal == SIGBUS || ending.signal == SIGILL ||
-             ending.signal == SIGFPE) {
+  } else if (ending.is_crash()) {
     problem << who << " crashed with " << describe_signal(ending.signal)
             << "; try another version with --nvrtc, "
             << "or see what it was given with --keep";
@@ -91,31 +102,27 @@ void Worker::abandon() {
 }
 
 void serve(const std::function<std::string(std::string_view)>& answer) {
-  // Compilers allocate in many small steps. A second arena, or a heap that grows and shrinks a page
-  // at a time, costs them a system call for each.
-  mallopt(M_ARENA_MAX, 1);
-  mallopt(M_TOP_PAD, 16 << 20);
-  mallopt(M_TRIM_THRESHOLD, 256 << 20);
-  mallopt(M_MMAP_THRESHOLD, 32 << 20);
+  tune_memory_for_compilers();
   const Channel channel(channel_descriptor);
+  const int caller = parent_id();
   std::thread([&] {
     channel.wait_for_close();  // The caller may be killed while a compile runs on for ever.
-    std::_Exit(0);
+    leave(caller);
   }).detach();
   // A Ctrl-C ends the work at hand. An idle worker outlives it, as a session does.
-  const auto when_busy = std::signal(SIGINT, SIG_IGN);
+  const InterruptSwitch interrupts;
   on_large_stack([&] {
     while (const auto memory = channel.receive()) {
-      std::ignore = std::signal(SIGINT, when_busy);
+      interrupts.set(/*is_heeded=*/true);
       const auto message = channel.receive();
       limit_memory(std::strtoull(memory->c_str(), nullptr, 10) + large_stack_size);
       if (!message) break;
       const std::string reply = answer(*message);
-      std::ignore = std::signal(SIGINT, SIG_IGN);
+      interrupts.set(/*is_heeded=*/false);
       if (!channel.send(reply)) break;
     }
   });
-  std::_Exit(0);
+  leave(caller);
 }
 
 }  // namespace glyphcc

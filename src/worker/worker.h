@@ -7,8 +7,8 @@
 
 #include <glyphcc/result.h>
 
-#include "support/limits.h"
-#include "support/process.h"
+#include "base/limits.h"
+#include "os/process.h"
 
 namespace glyphcc {
 

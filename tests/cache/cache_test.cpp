@@ -5,10 +5,10 @@
 #include <filesystem>
 #include <random>
 
-#include "backends/toolkit.h"
 #include "cache/store.h"
+#include "compilers/toolkit.h"
 #include "kit/kit.h"
-#include "support/paths.h"
+#include "os/paths.h"
 
 namespace glyphcc::test {
 namespace {

@@ -1,7 +1,7 @@
 #include <algorithm>
 #include <filesystem>
 
-#include "backends/toolkit.h"
+#include "compilers/toolkit.h"
 #include "kit/kit.h"
 
 namespace glyphcc::test {

@@ -2,7 +2,7 @@
 #include <map>
 
 #include "kit/kit.h"
-#include "support/paths.h"
+#include "os/paths.h"
 
 namespace glyphcc::test {
 namespace {

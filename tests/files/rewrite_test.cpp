@@ -5,8 +5,8 @@
 #include <tuple>
 
 #include "kit/kit.h"
-#include "support/paths.h"
-#include "support/write_guard.h"
+#include "os/paths.h"
+#include "os/write_guard.h"
 
 namespace glyphcc::test {
 namespace {

@@ -1,6 +1,6 @@
-#include "frontend/lex/tokens.h"
 #include "kit/kit.h"
 #include "properties/lexical.h"
+#include "source/tokens.h"
 #include "text/unicode.h"
 
 namespace glyphcc::test {

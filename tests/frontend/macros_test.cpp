@@ -1,5 +1,5 @@
 // What only a preprocessor can tell: includes, stringified names and joined literals.
-#include "backends/nvrtc/nvrtc.h"
+#include "compilers/nvrtc/nvrtc.h"
 #include "kit/kit.h"
 
 namespace glyphcc::test {

@@ -1,4 +1,4 @@
-#include "frontend/lex/normalize.h"
+#include "source/normalize.h"
 
 #include "kit/kit.h"
 

@@ -1,7 +1,7 @@
 // The user's folders outrank the toolkit, whoever includes.
 #include <glyphcc/program.h>
 
-#include "backends/toolkit.h"
+#include "compilers/toolkit.h"
 #include "kit/kit.h"
 
 namespace glyphcc::test {

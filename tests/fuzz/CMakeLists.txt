@@ -1,7 +1,7 @@
 # Every build compiles the fuzzers, so that they cannot rot. Only the `fuzz` preset links them.
 add_library(glyphcc_fuzz_targets STATIC targets.cpp)
 target_include_directories(glyphcc_fuzz_targets PUBLIC ..)
-target_link_libraries(glyphcc_fuzz_targets PUBLIC glyphcc_verify)
+target_link_libraries(glyphcc_fuzz_targets PUBLIC glyphcc_tools)
 target_link_libraries(fuzz_tests PRIVATE glyphcc_fuzz_targets)
 
 add_custom_target(fuzzers)
@@ -23,13 +23,19 @@ endforeach()
 glyphcc_fuzzer(binary binary_fuzzer.cpp)
 
 # Only the parsers are instrumented. What drives Clang is slow to compile so, and is never called.
+set(parsers "")
+foreach(pattern text/* source/normalize source/token* source/literals source/directives explain/* options/settings
+                options/patterns binary/* tools/verify/condition tools/verify/pattern tools/verify/expectations
+                tools/verify/match tools/verify/update)
+  file(GLOB matches "${PROJECT_SOURCE_DIR}/src/${pattern}.cpp")
+  if(NOT matches)
+    message(FATAL_ERROR "no source matches '${pattern}', so the fuzzers would not see into it")
+  endif()
+  list(APPEND parsers ${matches})
+endforeach()
 if(GLYPHCC_FUZZ)
   set(sanitizers -fsanitize=fuzzer-no-link,address,undefined -fno-sanitize=vptr -fno-sanitize-recover=all
                  -O1 -gline-tables-only)
-  set(patterns text/* frontend/normalize frontend/token* frontend/literals locate/* options/settings binary/*
-               verify/condition verify/pattern verify/expectations verify/match verify/update)
-  list(TRANSFORM patterns REPLACE ".+" "${PROJECT_SOURCE_DIR}/src/\\0.cpp")
-  file(GLOB parsers ${patterns})
   set_property(SOURCE ${parsers} DIRECTORY "${PROJECT_SOURCE_DIR}/src" APPEND PROPERTY COMPILE_OPTIONS ${sanitizers})
   target_link_options(glyphcc_fuzz_targets INTERFACE -fsanitize=address,undefined)
 endif()

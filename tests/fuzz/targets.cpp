@@ -1,12 +1,13 @@
 #include "fuzz/targets.h"
 
-#include "locate/translate.h"
+#include "explain/translate.h"
+#include "options/patterns.h"
 #include "options/project.h"
 #include "properties/lexical.h"
-#include "render/render.h"
+#include "report/report.h"
 #include "text/decode.h"
 #include "text/unicode.h"
-#include "verify/update.h"
+#include "tools/verify/update.h"
 
 namespace glyphcc::test {
 
@@ -44,7 +45,7 @@ std::string fuzz_expectations(std::string_view bytes) {
   const SourceLines lines(*text);
   const SourceOffset middle(text->size() / 2);
   const Diagnosis actual{{{.message = "a {{b}} θ", .place = lines.place(name, {middle, middle})}}};
-  const Comparison comparison = compare(before.all, actual, Wording::shown, ".entry k");
+  const Comparison comparison = compare(before.all, actual, ".entry k");
   if (describe(comparison, ".entry k").empty() != comparison.agrees()) return "a difference is not described";
   if (!before.faults.empty()) return {};
   const std::string updated =
@@ -59,7 +60,7 @@ std::string fuzz_settings(std::string_view bytes) {
     // A response file could be any file of this machine.
     if (!contains(join(rule.words, " "), "@") && !contains(join(rule.words, " "), "-opt"))
       (void)overlaid({}, rule.words);
-    for (const std::string& pattern : rule.patterns) (void)matches_pattern("/p/src/k.cu", "/p", pattern);
+    for (const std::string& pattern : rule.patterns) (void)matches_patterns("/p/src/k.cu", "/p", {pattern});
   }
   return {};
 }

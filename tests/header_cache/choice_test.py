@@ -48,11 +48,28 @@ class Choice(RemoteCase):
             answer = remote.compile(SOURCE.replace(START, f'{START}#include "own{number}.h"\n'))
         self.assertIn("used the precompiled headers up to line 1", answer.note)
 
-    def test_a_process_that_has_gained_precompiles_a_new_start_at_once(self):
+    def test_a_longer_start_is_precompiled_when_it_comes_again(self):
+        self.write({"more.h": WEIGHT.replace("weight", "more")})
+        longer = SOURCE.replace(START, START + '#include "more.h"\n')
         remote = self.start("process")
-        heavy = kernel("", "#include <cuda/std/tuple>\n")
-        self.assertTrue([remote.compile(heavy, *TOOLKIT) for _ in range(8)][-1].was_reused)
-        self.assertTrue(remote.compile(SOURCE, "-DVALUE=1").was_made)
+        notes = [remote.compile(source, "-DVALUE=1").note for source in [SOURCE] * 8 + [longer] * 3]
+        for note, wanted in zip(notes[-3:], ["used the precompiled headers up to line 1",
+                                             ": precompiled the headers up to line 2",
+                                             "used the precompiled headers up to line 2"]):
+            self.assertIn(wanted, note)
+
+    def test_a_run_under_process_leaves_the_disk_as_it_was(self):
+        remote = self.start("process")
+        for _ in range(3):
+            remote.compile(SOURCE, "-DVALUE=1")
+        self.assertTrue(self.once("disk", SOURCE, "-DVALUE=1").was_made)
+
+    def test_sources_in_passing_folders_share_a_start(self):
+        """CuPy gives each source a name in a new folder."""
+        remote = self.start("process")
+        for number in range(3):
+            answer = remote.compile(SOURCE, "-DVALUE=1", "-I" + os.getcwd(), name=f"/nowhere/{number}/k.cu")
+        self.assertTrue(answer.was_reused, answer.note)
 
     def test_warnings_of_headers_show_each_time(self):
         self.write({"top.h": WEIGHT + "#warning old\n__device__ void f() { int idle; }\n"})

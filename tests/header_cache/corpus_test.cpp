@@ -1,8 +1,8 @@
 #include <filesystem>
 
 #include "kit/kit.h"
+#include "os/paths.h"
 #include "pipeline/pipeline.h"
-#include "support/paths.h"
 
 namespace glyphcc::test {
 namespace {

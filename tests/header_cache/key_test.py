@@ -92,6 +92,24 @@ class OnDisk(RemoteCase):
             self.top(constant(value))
             self.expect(value, "--pre-include=top.h", source=kernel("*(int*)x = VALUE;"))
 
+    def test_a_forced_include_from_the_working_folder(self):
+        self.top("")
+        for value in (1717, 4242):
+            self.write({"config.h": constant(value)})
+            self.expect(value, "--pre-include=config.h", name="src/k.cu")
+
+    def test_a_header_from_memory_that_is_only_asked_for(self):
+        self.top("#define IN(a, b) <a##b>\n" + choice("#if __has_include(IN(ask, ed))"))
+        self.expect(4242, headers={"asked": ""})
+        self.expect(1717)
+        self.expect(4242, headers={"asked": "", "other": ""})
+
+    def test_a_header_beside_another_main_file(self):
+        self.top(constant(1717))
+        self.write({"two/top.h": WEIGHT + constant(4242)})
+        self.expect(1717, name="one/k.cu")
+        self.expect(4242, name="two/k.cu")
+
     def test_a_macro_that_the_headers_see(self):
         join = "#define JOIN(a, b) a##b\n"
         for test in ["#ifdef WANTED", "#if WANTED", "#if defined WAN\\\nTED", join + "#if JOIN(WAN, TED)"]:

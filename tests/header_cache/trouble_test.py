@@ -51,12 +51,9 @@ class Trouble(RemoteCase):
     def test_another_entry_s_file_is_not_taken(self):
         self.compile()
         [ours] = self.entries()
-        self.write({"top.h": WEIGHT.replace("x + 7;", "x + 8;")})
-        for _ in range(2):
-            self.once("disk", SOURCE)
+        self.once("disk", "#define OTHER\n" + SOURCE)
         [other] = set(self.entries()) - {ours}
         other.replace(ours)
-        self.write({"top.h": WEIGHT})
         self.assertTrue(self.compile().was_made)
 
     def test_a_writer_is_killed(self):

@@ -1,6 +1,6 @@
 // glyphcc as its users get it: from a prefix that has been moved, and from its packages.
 #include "kit/kit.h"
-#include "support/paths.h"
+#include "os/paths.h"
 
 namespace glyphcc::test {
 namespace {

@@ -12,7 +12,7 @@
 #include <thread>
 
 #include "kit/kit.h"
-#include "support/paths.h"
+#include "os/paths.h"
 
 namespace glyphcc::test {
 namespace {

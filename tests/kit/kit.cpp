@@ -6,8 +6,8 @@
 #include <llvm/Support/JSON.h>
 #include <unicode/ucnv.h>
 
-#include "diagnostics/catalogue.h"
-#include "support/paths.h"
+#include "base/catalogue.h"
+#include "os/paths.h"
 
 namespace glyphcc {
 

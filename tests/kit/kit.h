@@ -10,8 +10,8 @@
 #include <gmock/gmock.h>
 #include <gtest/gtest.h>
 
-#include "support/files.h"
-#include "support/process.h"
+#include "os/files.h"
+#include "os/process.h"
 
 namespace glyphcc {
 

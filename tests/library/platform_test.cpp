@@ -2,7 +2,7 @@
 #include <algorithm>
 
 #include "library/library_kit.h"
-#include "support/paths.h"
+#include "os/paths.h"
 
 namespace glyphcc::test {
 namespace {

@@ -1,5 +1,6 @@
 // The library precompiles the toolkit's headers, which must change no result.
-#include "cache/stamps.h"
+#include <filesystem>
+
 #include "library/library_kit.h"
 #include "pipeline/pipeline.h"
 
@@ -14,8 +15,8 @@ class Precompiled : public testing::Test {
   }
 
   size_t files() {
-    return std::ranges::count_if(list_below(executor.pch_dir()).files,
-                                 [](const std::string& path) { return path.ends_with(".pch"); });
+    return std::ranges::count_if(std::filesystem::recursive_directory_iterator(executor.pch_dir()),
+                                 [](const auto& entry) { return entry.path().extension() == ".pch"; });
   }
 
   const std::string choice = "\n#define V 4242\n#else\n#define V 1717\n#endif\n";
@@ -54,6 +55,21 @@ TEST_F(Precompiled, AnErrorRightAfterTheHeadersDoesNotPreventIt) {
   EXPECT_EQ(files(), 1U);
   EXPECT_EQ(status(kernel("*x = __half(1);")), Status::ok);
   EXPECT_EQ(files(), 1U);
+}
+
+TEST_F(Precompiled, TheToolkitsHeadersStaySoWhileTheOneThatIncludesThemIsEdited) {
+  for (const char* own :
+       {"#pragma once\n#include \"inner.h\"\n", "#ifndef OWN\n#define OWN\n#include \"inner.h\"\n#endif\n"}) {
+    folder.write("own.h", own);
+    Outcome outcome;
+    for (int value = 4240; value < 4244; ++value) {
+      folder.write("inner.h", concat("#include <cuda_fp16.h>\nconstexpr int V = ", value, ";\n"));
+      const std::string text = kernel("*(int*)x = V + __LINE__ * 10000;", "\n#include \"own.h\"\n");
+      outcome = run_job({.main = {folder.path("k.cu"), text}}, executor);
+      EXPECT_THAT(outcome.reply.image, HasSubstr(concat(40000 + value)));
+    }
+    EXPECT_THAT(outcome.reply.header_note, StartsWith("used")) << own;
+  }
 }
 
 TEST_F(Precompiled, TheUsersWordsDoNotTurnItOff) {

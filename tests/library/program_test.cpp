@@ -1,12 +1,12 @@
 #include <clocale>
+#include <filesystem>
 #include <numeric>
 
 #include <glyphcc/glyphcc.h>
 
-#include "cache/stamps.h"
+#include "base/hash.h"
 #include "library/library_kit.h"
-#include "support/hash.h"
-#include "support/paths.h"
+#include "os/paths.h"
 #include "worker/executor_pool.h"
 
 namespace glyphcc::test {
@@ -114,7 +114,9 @@ TEST(Program, SharesPrecompiledHeadersBetweenMacrosThatTheyDoNotSee) {
   }
   const std::string folder = ExecutorPool::shared(Executor::Mode::in_process).borrow()->pch_dir();
   ASSERT_THAT(folder, Not(IsEmpty()));
-  EXPECT_THAT(list_below(folder).files, testing::Contains(testing::EndsWith(".pch")).Times(1));
+  EXPECT_EQ(std::ranges::count_if(std::filesystem::recursive_directory_iterator(folder),
+                                  [](const auto& entry) { return entry.path().extension() == ".pch"; }),
+            1);
 }
 
 TEST(Program, HasResourcesThatASavedModuleKeeps) {

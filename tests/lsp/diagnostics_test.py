@@ -140,6 +140,20 @@ class Headers(Case):
         os.utime(self.root / "c.cuh", ns=(before.st_atime_ns, before.st_mtime_ns))
         self.assertEqual(client.saying("k.cu", "γ")[0]["range"], client.span("k.cu", "γ"))
 
+    def test_a_kernel_follows_a_link_to_its_header(self):
+        self.write("old.cuh", "constexpr int δ = 1;\n")
+        self.write("new.cuh", "constexpr int γ = 1;\n")
+        link = self.root / "c.cuh"
+        link.symlink_to("old.cuh")
+        client = self.start()
+        client.open("k.cu", self.SOURCE)
+        client.saying("k.cu", "γ")
+        link.unlink()
+        link.symlink_to("new.cuh")
+        self.assertEqual(client.diagnostics("k.cu", is_clean), [])
+        link.unlink()
+        self.assertTrue(client.saying("k.cu", "c.cuh"))
+
     def test_an_error_in_a_header_shows_at_the_include(self):
         self.write("c.cuh", '#include "d.cuh"\n')
         self.write("d.cuh", "\nconstexpr float γ = nothing;\n")

@@ -82,6 +82,30 @@ TEST_P(Verdicts, FollowTheEnvironmentAndTheCompiler) {
   EXPECT_THAT(verdict(), Not(StartsWith("ok")));
 }
 
+TEST_P(Verdicts, NoticeAHeaderThatASystemHeaderOnlyAsksFor) {
+  folder.write("system/asks.h", "#if __has_include(<deep/asked.h>)\n#error found\n#endif\n");
+  folder.write("system/all.h", "#include <asks.h>\n");
+  folder.write("first/deep/other.h", "");
+  folder.write(source, "#include <all.h>\n");
+  set_entry(GetParam());
+  folder.environment = {"CPLUS_INCLUDE_PATH=" + folder.path("system")};
+  EXPECT_EQ(verdict(), "ok");
+  EXPECT_EQ(verdict(), "ok hit");
+  folder.write("first/deep/asked.h", "");
+  EXPECT_EQ(verdict(), "error");
+}
+
+TEST_P(Verdicts, HaveTheVariablesOfNvccsPartsInTheirKey) {
+  set_entry(GetParam());
+  EXPECT_EQ(verdict(), "ok");
+  folder.environment = {"UNRELATED=1"};
+  EXPECT_EQ(verdict(), "ok hit");
+  for (const char* setting : {"NVVM_FLAGS=-O0", "NV_NVVM_VERSION=nvvm-latest"}) {
+    folder.environment = {setting};
+    EXPECT_THAT(verdict(), Not(EndsWith("hit"))) << setting;
+  }
+}
+
 TEST_P(Verdicts, AreNotStoredForTheClockOrAMissingHeader) {
   folder.write(source, "const char* when = __TIME__;\n");
   EXPECT_EQ(verdict(), "ok");

@@ -1,6 +1,7 @@
 #include "options/project.h"
 
 #include "kit/kit.h"
+#include "options/patterns.h"
 
 namespace glyphcc::test {
 namespace {
@@ -20,12 +21,39 @@ TEST(Settings, AFaultIsLocated) {
 }
 
 TEST(Patterns, MatchAsGitignoreDoes) {
-  EXPECT_TRUE(matches_pattern("/p/a/b/k.cu", "/p", "*.cu"));
-  EXPECT_TRUE(matches_pattern("/p/a/b/k.cu", "/p", "b/"));
-  EXPECT_TRUE(matches_pattern("/p/a/b/k.cu", "/p", "a/**/*.cu"));
-  EXPECT_TRUE(matches_pattern("/p/a/k.cu", "/p", "a/**/*.cu"));
-  EXPECT_FALSE(matches_pattern("/p/a/b/k.cu", "/p", "a/*.cu"));
-  EXPECT_FALSE(matches_pattern("/pq/k.cu", "/p", "*"));
+  EXPECT_TRUE(matches_patterns("/p/a/b/k.cu", "/p", {"*.cu"}));
+  EXPECT_TRUE(matches_patterns("/p/a/b/k.cu", "/p", {"b/"}));
+  EXPECT_TRUE(matches_patterns("/p/a/b/k.cu", "/p", {"a/**/*.cu"}));
+  EXPECT_TRUE(matches_patterns("/p/a/k.cu", "/p", {"a/**/*.cu"}));
+  EXPECT_FALSE(matches_patterns("/p/a/b/k.cu", "/p", {"a/*.cu"}));
+  EXPECT_FALSE(matches_patterns("/pq/k.cu", "/p", {"*"}));
+}
+
+TEST(Patterns, LeaveOutWhatGitDoes) {
+  const Folder folder;
+  const Strings files = {"a/b/t.cu",     "a/gen_b.cu", "a/gen_old/k.cu", "a/t.cu",
+                         "a/x/b/y/t.cu", "b",          "gen_a.cu"};
+  for (const std::string& file : files) folder.write(file, "");
+  ASSERT_THAT(folder.run({"git", "init", "-q"}), succeeds());
+  for (const Strings& patterns : std::vector<Strings>{{"**/gen_*.cu"},
+                                                      {"a/**/b/**/t.cu"},
+                                                      {"a/**"},
+                                                      {"b/**"},
+                                                      {"b/"},
+                                                      {"/b"},
+                                                      {"a/*.cu"},
+                                                      {"a**.cu"},
+                                                      {"*/t.cu"},
+                                                      {"gen_[!a].cu"},
+                                                      {"*.cu", "!t.cu"},
+                                                      {"a/b", "!t.cu"}}) {
+    folder.write(".gitignore", join(patterns, "\n") + '\n');
+    std::string ours;
+    for (const std::string& file : files)
+      ours += matches_patterns(folder.path(file), folder.path(), patterns) ? file + '\n' : "";
+    EXPECT_EQ(ours, folder.run({"git", "ls-files", "-oi", "--exclude-per-directory=.gitignore"}).out)
+        << join(patterns, " ");
+  }
 }
 
 TEST(Project, TheCommandLineBeatsTheSettingsWhichBeatTheDatabase) {

@@ -1,9 +1,9 @@
 #include <filesystem>
 
-#include "backends/toolkit.h"
+#include "compilers/toolkit.h"
 #include "kit/kit.h"
+#include "os/paths.h"
 #include "pipeline/pipeline.h"
-#include "support/paths.h"
 
 namespace glyphcc::test {
 namespace {

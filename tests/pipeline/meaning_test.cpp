@@ -2,10 +2,10 @@
 #include <filesystem>
 #include <map>
 
-#include "backends/toolkit.h"
-#include "frontend/lex/normalize.h"
+#include "compilers/toolkit.h"
 #include "kit/kit.h"
-#include "support/paths.h"
+#include "os/paths.h"
+#include "source/normalize.h"
 
 namespace glyphcc::test {
 namespace {

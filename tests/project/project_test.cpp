@@ -3,9 +3,9 @@
 #include <filesystem>
 #include <map>
 
-#include "diagnostics/catalogue.h"
+#include "base/catalogue.h"
 #include "kit/kit.h"
-#include "support/paths.h"
+#include "os/paths.h"
 
 namespace glyphcc::test {
 namespace {
@@ -26,42 +26,59 @@ void for_each_include(const std::string& folder,
 
 TEST(Layers, IncludeOnlyWhatTheirListAllows) {
   // Each folder may include itself, and those on its line.
-  const std::string base = "support diagnostics text ";
-  const std::string front = base + "options frontend/lex frontend/preprocess ";
+  const std::string base = "base os text ";
+  const std::string front = base + "options source unit ";
+  const std::string tool = front + "cache cli compilers explain pipeline report worker";
   const std::map<std::string, std::string> allowed = {
-      {"support", ""},
-      {"diagnostics", "support"},
-      {"text", "support diagnostics"},
-      {"binary", "support"},
-      {"worker", "support"},
+      {"base", ""},
+      {"os", "base"},
+      {"worker", "base os"},
+      {"cache", "base os"},
+      {"binary", "base os"},
+      {"text", base},
       {"options", base},
-      {"render", base},
-      {"frontend/lex", base + "options"},
-      {"frontend/preprocess", front},
-      {"frontend/parse", front},
-      {"cache", front},
-      {"locate", front + "frontend/parse"},
-      {"backends", front + "frontend/parse binary cache locate worker"},
-      {"pipeline", front + "frontend/parse backends cache locate worker"},
-      {"api", base + "options backends binary pipeline render worker"},
-      {"tree", front + "locate pipeline worker"},
-      {"verify", front + "backends pipeline render worker"},
-      {"lsp", front + "frontend/parse cache locate pipeline render"},
-      {"wrap", front + "backends locate pipeline render"},
-      {"dropin", front + "backends cache locate pipeline render"},
-      {"cli", front + "api backends cache dropin lsp pipeline render tree verify wrap"},
+      {"report", base},
+      {"source", base + "options"},
+      {"unit", front},
+      {"explain", front},
+      {"compilers", front + "binary cache explain worker"},
+      {"pipeline", front + "cache compilers explain worker"},
+      {"api", base + "options binary compilers pipeline report worker"},
+      {"cli", tool},
+      {"tools/check", tool},
+      {"tools/compile", tool + " api"},
+      {"tools/exec", tool},
+      {"tools/lsp", tool},
+      {"tools/sanitize", tool},
+      {"tools/small", tool + " api"},
+      {"tools/verify", tool},
+      {"tools/wrap", tool},
+      {"program", tool + " tools/exec tools/wrap"},
   };
   const auto layer_of = [](std::string_view path) {
-    return std::string(path.substr(0, path.find('/', path.starts_with("frontend/") ? sizeof "frontend" : 0)));
+    return std::string(path.substr(0, path.find('/', path.starts_with("tools/") ? sizeof "tools" : 0)));
   };
   const std::string root = source_path("src/");
   for_each_include(root, [&](const std::string& file, std::string_view header) {
     const std::string own = layer_of(file.substr(root.size()));
     ASSERT_TRUE(allowed.contains(own)) << file;
-    EXPECT_TRUE(!header.starts_with("clang/") || own.starts_with("frontend/")) << file << " includes Clang";
+    const bool has_clang = is_listed(own, "source unit") || contains(file, "/explain/parse/");
+    EXPECT_TRUE(!header.starts_with("clang/") || has_clang) << file << " includes Clang";
     if (!header.ends_with('"')) return;
     const std::string other = layer_of(header);
     EXPECT_TRUE(other == own || is_listed(other, allowed.at(own))) << file << " includes " << header;
+  });
+}
+
+// The two modules that `exec` puts into other programs are about the ELF loader from end to end.
+TEST(Layers, KeepTheSystemsHeadersInOneFolder) {
+  for_each_include(source_path("src"), [](const std::string& file, std::string_view header) {
+    const bool is_systems = (header.ends_with(".h>") || header == "csignal>") &&
+                            !is_listed(header.substr(0, header.find('/')), "glyphcc llvm clang unicode") &&
+                            !is_listed(header, "stddef.h> string.h>");
+    EXPECT_TRUE(!is_systems || contains(file, "/os/posix/") || contains(file, "/exec/audit/") ||
+                contains(file, "/exec/shim/"))
+        << file << " includes " << header;
   });
 }
 

@@ -4,8 +4,8 @@
 #include <algorithm>
 #include <string>
 
-#include "frontend/lex/normalize.h"
-#include "frontend/lex/tokens.h"
+#include "source/normalize.h"
+#include "source/tokens.h"
 #include "text/lines.h"
 
 namespace glyphcc::test {

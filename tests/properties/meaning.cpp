@@ -2,11 +2,11 @@
 
 #include <algorithm>
 
-#include "backends/nvrtc/nvrtc.h"
-#include "locate/locator.h"
+#include "compilers/nvrtc/nvrtc.h"
+#include "explain/locator.h"
 #include "pipeline/sanitize.h"
 #include "properties/oracle.h"
-#include "render/render.h"
+#include "report/report.h"
 
 namespace glyphcc::test {
 namespace {

@@ -5,7 +5,7 @@
 #include "kit/kit.h"
 #include "properties/meaning.h"
 #include "properties/oracle.h"
-#include "render/render.h"
+#include "report/report.h"
 
 namespace glyphcc::test {
 namespace {

@@ -5,7 +5,7 @@
 #include <string>
 #include <vector>
 
-#include "frontend/preprocess/assemble.h"
+#include "unit/assemble.h"
 
 namespace glyphcc::test {
 

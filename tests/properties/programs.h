@@ -8,7 +8,7 @@
 #include <string_view>
 #include <vector>
 
-#include "frontend/preprocess/assemble.h"
+#include "unit/assemble.h"
 
 namespace glyphcc::test {
 

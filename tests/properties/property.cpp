@@ -6,7 +6,7 @@
 #include <gtest/gtest.h>
 #include <rapidcheck.h>
 
-#include "support/paths.h"
+#include "os/paths.h"
 
 namespace glyphcc::test {
 

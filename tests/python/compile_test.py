@@ -16,6 +16,33 @@ SUM = '#include "gas.h"\ntemplate <class T> __global__ void Σ(T* x) { *x = γ *
 
 
 class Compiling(Case):
+    def test_a_daemon_keeps_the_files_that_it_opens_later(self):
+        self.script("""
+import os, glyphcc
+glyphcc.compile("__global__ void a() {}", cache=False)
+os.closerange(3, 256)
+files = [os.open(f"log{n}", os.O_WRONLY | os.O_CREAT) for n in range(8)]
+glyphcc.compile("__global__ void b() {}", cache=False)
+for file in files:
+    os.write(file, b"result")
+""")
+        self.assertEqual([path.read_text() for path in self.root.glob("log*")], ["result"] * 8)
+
+    def test_a_process_pool_leaves_no_precompiled_headers(self):
+        scratch = self.root / "tmp"
+        scratch.mkdir()
+        self.script("""
+import multiprocessing, os, pathlib, glyphcc
+def work(n):
+    glyphcc.compile(f"#include <cuda_fp16.h>\\n__device__ int a{n};", cache=False)
+with multiprocessing.get_context("fork").Pool(1) as pool:
+    pool.map(work, range(3))
+    assert list(pathlib.Path(os.environ["TMPDIR"]).glob("**/*.pch"))
+""", TMPDIR=scratch)
+        for _ in range(3000):  # The workers end after the program.
+            time.sleep(0.01 if os.listdir(scratch) else 0)
+        self.assertEqual(os.listdir(scratch), [])
+
     def test_a_module_has_its_image_and_names(self):
         module = glyphcc.compile(STEP + SUM, targets=["sm_90"], names=["Σ< float >"],
                                  headers={"gas.h": "__constant__ float γ;"}, flags=["-DN=4"])

@@ -3,10 +3,10 @@
 #include <optional>
 #include <type_traits>
 
-#include "frontend/preprocess/unit.h"
+#include "base/wire.h"
 #include "kit/kit.h"
-#include "support/wire.h"
 #include "text/lines.h"
+#include "unit/unit.h"
 
 namespace glyphcc::test {
 namespace {

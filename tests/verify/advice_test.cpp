@@ -1,10 +1,10 @@
 // What holds of all the errors in the corpus.
 #include <set>
 
+#include "explain/advice/cures.h"
 #include "kit/kit.h"
-#include "locate/advice/cures.h"
 #include "options/sources.h"
-#include "verify/verify.h"
+#include "tools/verify/verify.h"
 
 namespace glyphcc::test {
 namespace {

@@ -1,6 +1,6 @@
-#include "verify/verify.h"
+#include "tools/verify/verify.h"
 
-#include "diagnostics/catalogue.h"
+#include "base/catalogue.h"
 #include "kit/kit.h"
 #include "options/sources.h"
 
@@ -165,7 +165,7 @@ TEST(Corpus, EveryDiagnosticHasAFileThatRaisesIt) {
   for (const CheckInfo& check : catalogue()) {
     // Only `compile` raises this; see tests/cli/advice_test.cpp.
     if (check.check == Check::uninstantiated_kernel) continue;
-    // Only `wrap` and a tree raise these; see tests/wrap/limits_test.cpp and tests/tree/whole_test.cpp.
+    // Only `wrap` and a tree raise these; see tests/wrap/limits_test.cpp and tests/sanitize/whole_test.cpp.
     if (check.check == Check::wrap_limit || check.check == Check::unmangled_header) continue;
     const auto raises = [&](const std::string& path) {
       if (!contains(*read_file(path), concat("[-W", check.name, ']'))) return false;

@@ -1,7 +1,7 @@
 #pragma once
 
 #include "kit/kit.h"
-#include "support/paths.h"
+#include "os/paths.h"
 
 namespace glyphcc::test {
 

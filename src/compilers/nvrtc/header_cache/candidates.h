@@ -1,0 +1,67 @@
+// Chooses how much of a source's start to precompile. Each step of the start ends one candidate.
+//
+// The rule: the longest part that ends with heavy headers, once it has come before. Under `at_once`, a part
+// that has never come counts too.
+#pragma once
+
+#include "compilers/nvrtc/header_cache/shelf.h"
+
+namespace glyphcc {
+
+struct Candidate {
+  size_t level = 0;                 ///< The index of its last step.
+  std::string key;                  ///< The digest of all that its headers are given.
+  PchPlan plan;                     ///< With no heap and no path.
+  std::optional<ShelfEntry> entry;  ///< Nothing if it is yet to be made.
+};
+
+class Candidates {
+ public:
+  /// `request` and `store` must outlive it.
+  Candidates(const CompileRequest& request, CallOptions options, std::vector<StartStep> steps,
+             const Store& store, bool at_once);
+
+  /// The longest part that is on the shelf, or a longer one that is to be made. An error says why there is
+  /// none.
+  Result<Candidate> choose(const Shelf& shelf);
+
+  /// Lets later compiles know that this one has come. False if the store cannot be written.
+  bool note();
+
+  /// Records that the part's headers look for these macros or headers from memory.
+  void learn(size_t level, const Strings& names);
+
+ private:
+  /// The movable macros and the headers from memory of one compile, each with its value or its digest.
+  using Inputs = std::vector<NamedText>;
+
+  /// What the store knows of one part.
+  struct Record {
+    Strings seen;                   ///< The names of the inputs that its headers look for; sorted.
+    std::vector<Inputs> sightings;  ///< The latest few.
+    bool is_new = true;
+  };
+
+  struct Level {
+    StartStep step;
+    std::string key;  ///< Of the other options and the directives.
+    Record record;    ///< Without this compile's sighting.
+  };
+
+  [[nodiscard]] static std::string seen_part(const Inputs& inputs, const Level& level);
+  [[nodiscard]] Candidate candidate(size_t level) const;
+  [[nodiscard]] bool is_due(const Level& level) const;
+  [[nodiscard]] bool store(const Level& level) const;
+
+  /// The level below `end` that is to be precompiled now.
+  Result<size_t> to_be_made(const std::optional<Candidate>& shelved, size_t end);
+
+  const CompileRequest& request_;
+  CallOptions options_;
+  const Store& store_;
+  bool at_once_;
+  Inputs inputs_;
+  std::vector<Level> levels_;
+};
+
+}  // namespace glyphcc

@@ -1,0 +1,39 @@
+// Looks ahead at what some includes may lead to, in any branch, before time is spent on precompiling them.
+//
+// No result depends on it. What the headers have really read is known only afterwards; see `shelf.h`.
+#pragma once
+
+#include <set>
+#include <unordered_set>
+
+#include "compilers/nvrtc/header_cache/call_options.h"
+#include "compilers/nvrtc/header_cache/start.h"
+#include "compilers/request.h"
+
+namespace glyphcc {
+
+class Survey {
+ public:
+  /// `request` and `options` must outlive it. What is precompiled already is passed over: the files of
+  /// `done`, and the headers of `seen`.
+  Survey(const CompileRequest& request, const CallOptions& options, const Snapshot& done,
+         const Strings& seen);
+
+  /// Follows one more step, and gives the bytes of the headers that no earlier one has led to.
+  uint64_t follow(const StartStep& step);
+
+  /// The headers from memory that the steps so far lead to, and the movable macros that they spell.
+  [[nodiscard]] const std::set<std::string>& seen() const { return seen_; }
+
+ private:
+  void find(const std::string& name, const std::string& folder);
+  void note_macros(const std::string& text);
+
+  const CompileRequest& request_;
+  const CallOptions& options_;
+  std::unordered_set<std::string> tried_;
+  std::set<std::string> seen_;
+  std::vector<NamedText> waiting_;
+};
+
+}  // namespace glyphcc

@@ -1,0 +1,30 @@
+// File times, from `stat` and from the clock that the kernel stamps files with.
+#include "os/file_status.h"
+
+#include <sys/stat.h>
+
+#include <ctime>
+
+namespace glyphcc {
+namespace {
+
+FileTime as_file_time(timespec time) {
+  return FileTime(std::chrono::seconds(time.tv_sec) + std::chrono::nanoseconds(time.tv_nsec));
+}
+
+}  // namespace
+
+std::optional<FileStatus> status_of(const std::string& path) {
+  struct stat status{};
+  if (stat(path.c_str(), &status) != 0) return std::nullopt;
+  return FileStatus{S_ISDIR(status.st_mode), status.st_ino, static_cast<uint64_t>(status.st_size),
+                    as_file_time(status.st_ctim)};
+}
+
+FileTime file_clock() {
+  timespec now{};
+  clock_gettime(CLOCK_REALTIME_COARSE, &now);
+  return as_file_time(now);
+}
+
+}  // namespace glyphcc

@@ -1,0 +1,128 @@
+#include "os/interrupts.h"
+
+#include <semaphore.h>
+#include <sys/prctl.h>
+#include <unistd.h>
+
+#include <atomic>
+#include <csignal>
+#include <cstdlib>
+#include <mutex>
+#include <set>
+#include <shared_mutex>
+#include <system_error>
+#include <thread>
+
+#include "os/descendants.h"
+#include "os/scratch.h"
+
+namespace glyphcc {
+namespace {
+
+constexpr int interrupts[] = {SIGINT, SIGTERM, SIGHUP};
+
+struct Watch {
+  std::atomic<int> signal = 0;  ///< The first that came.
+  sem_t arrival{};
+  std::shared_mutex steps;  ///< Each outermost `Uninterrupted` shares it.
+
+  std::once_flag first_child;
+  std::set<int> inherited_children;
+
+  std::mutex folders_mutex;
+  std::set<std::string> folders;
+};
+
+// A handler can reach only globals. This is never destroyed, since its thread runs until the process ends.
+Watch* watch = nullptr;
+thread_local int nesting = 0;
+
+void note_signal(int signal) {
+  int none = 0;
+  if (watch->signal.compare_exchange_strong(none, signal)) sem_post(&watch->arrival);
+}
+
+void replace_handlers(void (*from)(int), void (*to)(int)) {
+  for (const int signal : interrupts) {
+    struct sigaction action{};
+    sigaction(signal, nullptr, &action);
+    if (action.sa_handler != from) continue;
+    action.sa_handler = to;
+    action.sa_flags = SA_RESTART;
+    sigaction(signal, &action, nullptr);
+  }
+}
+
+[[noreturn]] void clean_up_after_signal() {
+  while (sem_wait(&watch->arrival) != 0) {
+  }
+  const int signal = watch->signal;
+  watch->steps.lock();
+  std::call_once(watch->first_child, [] { watch->inherited_children = own_children(); });
+  end_descendants(signal, watch->inherited_children);
+  for (const std::string& folder : watch->folders) remove_scratch(folder);
+  std::signal(signal, SIG_DFL);
+  std::raise(signal);
+  std::_Exit(128 + signal);  // The first process of a container cannot be killed by its own signal.
+}
+
+void wait_for_death_if_signalled() {
+  while (watch->signal != 0) pause();
+}
+
+}  // namespace
+
+void handle_interrupts() {
+  if (watch) return;
+  watch = new Watch;
+  // A write past the limit on a file's size then fails as any other does. Children get the default back.
+  if (std::signal(SIGXFSZ, [](int) {}) == SIG_IGN) std::signal(SIGXFSZ, SIG_IGN);
+  sem_init(&watch->arrival, 0, 0);
+  try {
+    std::thread(clean_up_after_signal).detach();
+  } catch (const std::system_error&) {
+    return;  // With no thread to spare, a signal kills at once, and a later run sweeps.
+  }
+  replace_handlers(SIG_DFL, note_signal);
+}
+
+void stop_handling_interrupts() {
+  if (!watch) return;
+  replace_handlers(note_signal, SIG_DFL);
+  wait_for_death_if_signalled();
+  prctl(PR_SET_CHILD_SUBREAPER, 0);
+}
+
+Uninterrupted::Uninterrupted() {
+  if (!watch || nesting++ != 0) return;
+  wait_for_death_if_signalled();
+  watch->steps.lock_shared();
+}
+
+Uninterrupted::~Uninterrupted() {
+  if (!watch || --nesting != 0) return;
+  watch->steps.unlock_shared();
+  wait_for_death_if_signalled();
+}
+
+void expect_children() {
+  if (!watch) return;
+  std::call_once(watch->first_child, [] {
+    // A shell leaves us the child that it started for `2> >(tee log)`, which is not ours to end.
+    watch->inherited_children = own_children();
+    prctl(PR_SET_CHILD_SUBREAPER, 1);
+  });
+}
+
+void remove_on_interrupt(const std::string& folder, bool wanted) {
+  if (!watch) return;
+  const Uninterrupted step;
+  const std::scoped_lock lock(watch->folders_mutex);
+  if (wanted) {
+    watch->folders.insert(folder);
+  } else {
+    watch->folders.erase(folder);
+  }
+}
+
+}  // namespace glyphcc

@@ -1,0 +1,30 @@
+// Loops on several threads, and threads with a large stack.
+#include "os/threads.h"
+
+#include <algorithm>
+#include <atomic>
+#include <thread>
+#include <vector>
+
+#include <llvm/Support/Threading.h>
+#include <llvm/Support/thread.h>
+
+namespace glyphcc {
+
+unsigned core_count() { return llvm::hardware_concurrency().compute_thread_count(); }
+
+void parallel_for(size_t count, unsigned lanes, const std::function<void(size_t, unsigned)>& work) {
+  std::atomic<size_t> next = 0;
+  const auto drain = [&](unsigned lane) {
+    for (size_t index = next++; index < count; index = next++) work(index, lane);
+  };
+  std::vector<std::jthread> threads;
+  for (unsigned lane = 1; lane < std::min<size_t>(lanes, count); ++lane) threads.emplace_back(drain, lane);
+  drain(0);
+}
+
+void on_large_stack(const std::function<void()>& work) {
+  llvm::thread(std::optional(large_stack_size), [&] { work(); }).join();
+}
+
+}  // namespace glyphcc

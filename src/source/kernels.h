@@ -1,0 +1,24 @@
+// What the tokens of a file tell of its kernels. Those that a macro declares are not seen.
+#pragma once
+
+#include "source/code.h"
+
+namespace glyphcc {
+
+struct KernelDeclaration {
+  SourceRange name;
+  std::string scope;  ///< `a::b::` within those namespaces.
+  bool is_template = false;
+  bool has_c_linkage = false;
+  bool has_body = false;
+};
+
+std::vector<KernelDeclaration> find_kernels(const Code& code);
+
+/// The arrays that are `__constant__`. Only their names and scopes are filled in.
+std::vector<KernelDeclaration> find_constant_arrays(const Code& code);
+
+/// Each outermost `extern "C" { … }`, in order.
+std::vector<SourceRange> c_linkage_blocks(const Code& code);
+
+}  // namespace glyphcc

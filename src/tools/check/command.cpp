@@ -1,0 +1,244 @@
+// `glyphcc check`.
+#include "cli/command.h"
+
+#include <algorithm>
+#include <deque>
+#include <mutex>
+#include <unordered_set>
+
+#include "base/policy.h"
+#include "cli/file_loop.h"
+#include "options/sources.h"
+#include "os/cache_folder.h"
+#include "os/paths.h"
+#include "pipeline/fix.h"
+#include "pipeline/targets.h"
+#include "text/unicode.h"
+
+namespace glyphcc::cli {
+namespace {
+
+struct Item {
+  std::string path;
+  bool named = false;  ///< It was on the command line, and not found in a folder.
+};
+
+struct FileVerdict {
+  Status status = Status::ok;
+  std::optional<Error> failure;
+  std::vector<Diagnostic> diagnostics;
+  Strings files;         ///< The real paths of all that it read.
+  Strings reached;       ///< Those of them that are not only in dead branches.
+  std::string compiler;  ///< Empty if none has judged it.
+  std::string commands;  ///< For `-v`.
+};
+
+/// The real paths of the unit's files, but for those that only dead branches include.
+Strings reached_files(const Unit& unit) {
+  Strings paths;
+  for (const File& file : unit.files) {
+    if (file.on_disk && file.is_live({})) paths.push_back(real_path(file.name));
+  }
+  return paths;
+}
+
+class Checker {
+ public:
+  Checker(const Arguments& arguments, Reporter& reporter, unsigned lanes)
+      : project(arguments, arguments.last(Option::database).value_or("")),
+        reporter_(reporter),
+        lanes_(lanes) {}
+
+  /// One at a time, since two files may share a header. A repair can uncover another, as a closing quote
+  /// does.
+  void fix(const std::vector<Item>& items, const Strings& roots) {
+    Executor executor(Executor::Mode::isolated);
+    const auto may_change = [&](const std::string& path) {
+      const auto holds = [&](const std::string& root) {
+        return is_within(real_path(path), real_path(is_folder(root) ? root : parent_path(root)));
+      };
+      const auto excluded = project.is_excluded(path);
+      return std::ranges::any_of(roots, holds) && excluded && !*excluded;
+    };
+    constexpr int most_rounds = 64;
+    for (const Item& item : items) {
+      if (source_kind(item.path) == SourceKind::header && mended_.contains(real_path(item.path))) continue;
+      for (int round = 0; round < most_rounds && item.path != "-"; ++round) {
+        const auto job = make_job(item);
+        const auto prepared = job ? prepare_for_checks(*job, executor) : job.error();
+        const auto fixed = prepared ? fix_files(prepared->unit, job->flags, may_change) : Fixed();
+        if (!fixed) {
+          status_ = std::max(status_, static_cast<Status>(reporter_.report(fixed.error())));
+          break;
+        }
+        for (const std::string& reason : fixed->withheld) {
+          if (shown_.insert(reason).second) print_error(concat("glyphcc: ", printable(reason), '\n'));
+        }
+        if (prepared && fixed->repairs == 0) {
+          for (std::string& path : reached_files(prepared->unit)) mended_.insert(std::move(path));
+        }
+        if (fixed->repairs == 0) break;
+        fixed_ += fixed->repairs;
+      }
+    }
+  }
+
+  /// A header that a file before it has reached is left out, whether or not a lane has started on it. So in a
+  /// log, the number of lanes changes nothing.
+  void check(const std::vector<Item>& items) {
+    Strings paths;
+    for (const Item& item : items) paths.push_back(item.path);
+    const Executor::Life life = Executor::life_for(items.size(), lanes_);
+    if (!executors_.empty() && executors_.front().life() < life) executors_.clear();
+    while (executors_.size() < lanes_) executors_.emplace_back(Executor::Mode::isolated, life);
+    std::vector<FileVerdict> verdicts(items.size());
+    const auto is_covered = [&](const Item& item) {
+      const std::scoped_lock lock(reached_mutex_);
+      return reached_.contains(real_path(item.path)) && is_optional(item);
+    };
+    const auto work = [&](size_t index, unsigned lane) {
+      if (!is_covered(items[index])) verdicts[index] = check_one(items[index], executors_[lane]);
+    };
+    const auto tell = [&](size_t index) {
+      FileVerdict verdict = std::exchange(verdicts[index], {});
+      if (!is_covered(items[index])) report(std::move(verdict), items[index]);
+    };
+    for_each_file(paths, {lanes_, work, tell});
+  }
+
+  [[nodiscard]] bool has_read(const std::string& path) const { return read_.contains(real_path(path)); }
+
+  int finish(bool with_count) {
+    for (Executor& executor : executors_) executor.abandon();
+    if (fixed_ != 0) print_error(concat("glyphcc: made ", counted(fixed_, "repair"), '\n'));
+    if (with_count)
+      print_error(concat(counted(read_.size(), "file"), " checked: ", counted(errors_, "error"), ", ",
+                         counted(warnings_, "warning"), compilers_.summary(), '\n'));
+    return static_cast<int>(status_);
+  }
+
+  Project project;
+
+ private:
+  /// Whether it is a header that needs no check of its own once another file has reached it. One that is
+  /// named is also compiled by itself, unless there is no compiler.
+  bool is_optional(const Item& item) {
+    if (source_kind(item.path) != SourceKind::header) return false;
+    if (!item.named) return true;
+    const auto flags = project.flags_for(item.path);
+    return flags && flags->backend == Backend::none;
+  }
+
+  Result<Job> make_job(const Item& item) {
+    auto flags = project.flags_for(item.path);
+    if (!flags) return flags.error();
+    auto source = read_source(item.path, flags->limits);
+    if (!source) return source.error();
+    // A header may be a fragment, and host code needs its build's flags. Neither is compiled unasked.
+    const SourceKind kind = source_kind(item.path);
+    const bool has_entry = kind == SourceKind::host && flags->has_compiler() && project.has_entry(item.path);
+    if (!item.named && kind != SourceKind::kernel && !has_entry) flags->backend = Backend::none;
+    return Job{.main = std::move(*source),
+               .flags = std::move(*flags),
+               .check_only = true,
+               .cache_dir = default_cache_dir()};
+  }
+
+  FileVerdict check_one(const Item& item, Executor& executor) {
+    auto job = make_job(item);
+    if (!job) return {job.error().status, job.error()};
+    const std::vector<Outcome> outcomes = check_targets(*job, executor, Until::failure);
+    FileVerdict verdict{outcomes.back().status(), outcomes.back().failure, diagnostics_of(outcomes)};
+    for (const Outcome& outcome : outcomes) {
+      for (const std::string& path : dependencies(outcome.prepared.unit))
+        verdict.files.push_back(real_path(path));
+      extend(verdict.reached, reached_files(outcome.prepared.unit));
+      if (outcome.request) verdict.compiler = outcome.compiler->name();
+      if (job->flags.verbose) verdict.commands += describe(outcome);
+    }
+    if (verdict.status == Status::compiler_failure) verdict.failure->message.insert(0, item.path + ": ");
+    return verdict;
+  }
+
+  void report(FileVerdict verdict, const Item& item) {
+    std::erase_if(verdict.diagnostics,
+                  [&](Diagnostic diagnostic) {  // A header's fault is shown once, by any path.
+                    if (!diagnostic.place.file.empty())
+                      diagnostic.place.file = real_path(diagnostic.place.file);
+                    return !shown_.insert(identity(diagnostic)).second;
+                  });
+    print_error(verdict.commands);
+    if (!verdict.compiler.empty()) ++compilers_.files[verdict.compiler];
+    reporter_.report(verdict.diagnostics, item.path == "-" ? "<stdin>" : item.path);
+    errors_ += count(verdict.diagnostics, Severity::error);
+    warnings_ += count(verdict.diagnostics, Severity::warning);
+    read_.insert(verdict.files.begin(), verdict.files.end());
+    {
+      const std::scoped_lock lock(reached_mutex_);
+      reached_.insert(verdict.reached.begin(), verdict.reached.end());
+    }
+    status_ = std::max(status_, verdict.status);
+    if (!verdict.failure || !shown_.insert(verdict.failure->message).second) return;
+    reporter_.report(*verdict.failure);
+    ++errors_;
+  }
+
+  Reporter& reporter_;
+  unsigned lanes_;
+  std::deque<Executor> executors_;
+  std::unordered_set<std::string> shown_, read_, reached_, mended_;
+  std::mutex reached_mutex_;
+  CompilerCounts compilers_;
+  Status status_ = Status::ok;
+  size_t errors_ = 0, warnings_ = 0, fixed_ = 0;
+};
+
+int check(const Arguments& arguments, Reporter& reporter) {
+  const auto most_lanes = lanes_of(arguments);
+  if (!most_lanes) return reporter.report(most_lanes.error());
+  Checker checker(arguments, reporter, *most_lanes);
+  Strings roots = arguments.values(Option::input);
+  if (roots.empty() && arguments.has(Option::database)) {
+    auto files = checker.project.database_files(".");
+    if (!files) return reporter.report(files.error());
+    roots = std::move(*files);
+  }
+  if (roots.empty()) return reporter.report({"check needs a file or a folder; see --help"});
+
+  std::vector<Item> items, headers;
+  bool several = roots.size() > 1;
+  for (const std::string& root : roots) {
+    const bool walked = is_folder(root);
+    const auto paths = walked ? find_sources(root, checker.project) : Strings{root};
+    if (!paths) return reporter.report(paths.error());
+    several |= walked;
+    for (const std::string& path : *paths)
+      (source_kind(path) == SourceKind::header ? headers : items).push_back({path, !walked});
+  }
+  if (arguments.has(Option::fix)) {
+    checker.fix(items, roots);
+    checker.fix(headers, roots);
+  }
+  checker.check(items);
+  std::erase_if(headers, [&](const Item& header) { return checker.has_read(header.path); });
+  checker.check(headers);
+  return checker.finish(several);
+}
+
+}  // namespace
+
+constexpr CommandInfo check_command{
+    "check",
+    "PATH... [-p BUILD] [--fix] [OPTION...]",
+    "Report what the compiler says, and write no output",
+    R"(Each file is checked by the compiler of its compilation-database entry; with no entry by NVRTC, or by nvcc
+if it has host code. In a folder, a header is checked through the files that include it.
+
+example:
+  glyphcc check src -p build
+  glyphcc check --backend=none --fix src      the Unicode checks alone, with no toolkit
+)",
+    group::flags | group::reporting | group::parallel | group::project | group::check_only,
+    with_reporter<check>};
+
+}  // namespace glyphcc::cli

@@ -1,0 +1,51 @@
+// The environment under which a program's loader takes glyphcc's audit module.
+#include "os/paths.h"
+#include "tools/exec/launch.h"
+#include "tools/exec/protocol.h"
+
+namespace glyphcc::exec {
+namespace {
+
+constexpr std::string_view audit_name = "libglyphcc-audit.so";
+
+/// The loader ignores a longer entry of LD_AUDIT, and says nothing.
+constexpr size_t longest_audit_path = 254;
+
+std::string audit_list(const std::string& ours) {
+  Strings modules = {ours};
+  const std::string before = environment("LD_AUDIT");
+  for (const std::string_view other : split(before, ':')) {
+    if (!other.empty() && file_name(other) != audit_name) modules.emplace_back(other);
+  }
+  return join(modules, ":");
+}
+
+/// With an audit module, glibc lays out static TLS before it has seen the program's libraries. Those
+/// that need much of it, as jemalloc does, would then fail to load.
+std::string tunables() {
+  constexpr std::string_view name = "glibc.rtld.optional_static_tls=";
+  const std::string before = environment("GLIBC_TUNABLES");
+  return contains(before, name) ? before : concat(before, before.empty() ? "" : ":", name, 4608);
+}
+
+}  // namespace
+
+Result<Strings> exec_environment(const Arguments& options) {
+  const std::string folder = absolute_path(join_path(parent_path(own_executable()), "../lib/glyphcc"));
+  const std::string audit = join_path(folder, audit_name);
+  for (const std::string& module : {audit, join_path(folder, "libglyphcc-shim.so")}) {
+    if (!is_file(module)) return Error{concat("'", module, "' is missing; install glyphcc again")};
+  }
+  if (audit.size() > longest_audit_path || contains(audit, ":")) {
+    return Error{concat("the loader cannot take '", audit,
+                        "'; install glyphcc under a path that is shorter and has no colon")};
+  }
+  Strings entries{"LD_AUDIT=" + audit_list(audit), "GLIBC_TUNABLES=" + tunables(),
+                  concat(options_variable, '=', join(options.words(), "\n")),
+                  concat(library_path_variable, '=', environment("LD_LIBRARY_PATH"))};
+  if (const auto mode = options.last(Option::header_cache))
+    entries.push_back(concat(header_cache_variable, '=', *mode));
+  return entries;
+}
+
+}  // namespace glyphcc::exec

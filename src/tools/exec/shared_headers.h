@@ -1,0 +1,35 @@
+// The header cache, for the NVRTC in the program's process.
+#pragma once
+
+#include <mutex>
+
+#include "compilers/nvrtc/header_cache/header_cache.h"
+#include "tools/exec/translate.h"
+
+namespace glyphcc::exec {
+
+class SharedHeaders {
+ public:
+  /// `input` as `run` would compile it. `run` gets nothing in place of that very input.
+  Attempt compile(const Input& input, const Request& request, const NvrtcCall& call,
+                  const std::function<Attempt(const std::optional<Input>&)>& run);
+
+  /// For an input that the shim compiles by itself.
+  void note(const Request& request, const NvrtcCall& call);
+
+  /// Fills in what the shim is to know of the compiles since the last time.
+  void report(Step& last);
+
+  /// For another thread, which is about to end the process.
+  void remove_folder();
+
+ private:
+  HeaderCacheSetup setup_for(const Request& request, const NvrtcCall& call);
+  std::string folder_for(const Request& request);
+
+  std::mutex mutex_;
+  std::optional<ScratchFolder> scratch_;
+  std::string folder_in_use_, remarks_;
+};
+
+}  // namespace glyphcc::exec

@@ -1,0 +1,231 @@
+#include "tools/exec/shim/helpers.h"
+
+#include <dlfcn.h>
+#include <fcntl.h>
+#include <poll.h>
+#include <pthread.h>
+#include <sched.h>
+#include <spawn.h>
+#include <sys/stat.h>
+#include <sys/wait.h>
+#include <unistd.h>
+
+#include <cerrno>
+#include <csignal>
+#include <filesystem>
+#include <list>
+#include <mutex>
+#include <system_error>
+
+#include "base/wire.h"
+#include "os/channel.h"
+#include "tools/exec/shim/embedder.h"
+
+namespace glyphcc::exec {
+namespace {
+
+struct Connection {
+  Channel channel;
+  bool busy = true;
+
+  explicit Connection(int socket) : channel(socket) {}
+
+  /// An idle helper says nothing, unless it has gone.
+  [[nodiscard]] bool is_ready() const {
+    pollfd waiting{channel.descriptor(), POLLIN, 0};
+    return waiting.fd >= 0 && poll(&waiting, 1, 0) == 0;
+  }
+};
+
+/// A helper limits its own steps. This is for one that has been stopped.
+constexpr double patience_in_seconds = 3600;
+
+struct Pool {
+  std::mutex mutex;
+  std::list<Connection> connections;
+  std::string header_folder;
+};
+
+Pool& pool() {
+  // Never destroyed, since other threads may be compiling at exit. A forked child starts its own helpers.
+  static Pool* const instance = [] {
+    pthread_atfork([] { pool().mutex.lock(); }, [] { pool().mutex.unlock(); },
+                   [] {
+                     pool().connections.clear();
+                     pool().header_folder.clear();
+                     pool().mutex.unlock();
+                   });
+    return new Pool;
+  }();
+  return *instance;
+}
+
+// Made as the shim is loaded, so that no fork can come in the middle of it.
+const Pool& made_on_loading = pool();
+
+std::string helper_program() {
+  Dl_info info{};
+  dladdr(reinterpret_cast<void*>(&helper_program), &info);
+  const std::string_view shim = info.dli_fname;
+  return concat(shim.substr(0, shim.rfind('/')), "/../../bin/glyphcc");
+}
+
+/// The program's environment, less what it tells the loader: its libraries are not the helper's.
+Strings helper_environment() {
+  Strings entries;
+  for (char** entry = environ; entry && *entry; ++entry) {
+    if (!std::string_view(*entry).starts_with("LD_")) entries.emplace_back(*entry);
+  }
+  if (const char* path = getenv(library_path_variable)) entries.push_back(concat("LD_LIBRARY_PATH=", path));
+  return entries;
+}
+
+struct Spawn {
+  std::vector<char*> arguments, environment;
+  posix_spawn_file_actions_t actions{};
+  posix_spawnattr_t attributes{};
+  int failure = ECHILD;
+};
+
+/// Spawns through a go-between that exits at once, so that the helper is an orphan. The go-between
+/// shares our memory, as after vfork, but sends no SIGCHLD, and so only `__WCLONE` can wait for it.
+void spawn_orphan(Spawn& spawn) {
+  const auto go_between = [](void* data) {
+    Spawn& spawn = *static_cast<Spawn*>(data);
+    pid_t id = 0;
+    spawn.failure = posix_spawn(&id, spawn.arguments[0], &spawn.actions, &spawn.attributes,
+                                spawn.arguments.data(), spawn.environment.data());
+    return 0;
+  };
+  std::vector<char> stack(size_t{64} << 10);
+  sigset_t all;
+  sigset_t before;
+  sigfillset(&all);
+  pthread_sigmask(SIG_SETMASK, &all, &before);
+  const pid_t id = clone(go_between, stack.data() + stack.size(), CLONE_VM | CLONE_VFORK, &spawn);
+  if (id < 0) {
+    spawn.failure = errno;
+  } else {
+    waitpid(id, nullptr, __WCLONE);
+  }
+  pthread_sigmask(SIG_SETMASK, &before, nullptr);
+}
+
+/// Gives 0, or an `errno`.
+int spawn_helper(std::string program, int socket) {
+  std::string argument(helper_argument);
+  Strings environment = helper_environment();
+  Spawn spawn{.arguments = {program.data(), argument.data(), nullptr}};
+  for (std::string& entry : environment) spawn.environment.push_back(entry.data());
+  spawn.environment.push_back(nullptr);
+
+  posix_spawn_file_actions_init(&spawn.actions);
+  posix_spawn_file_actions_adddup2(&spawn.actions, socket, helper_descriptor);
+  for (int stream = 0; stream < helper_descriptor; ++stream)
+    posix_spawn_file_actions_addopen(&spawn.actions, stream, "/dev/null", O_RDWR, 0);
+
+  // In a session of its own, it does not hear the Ctrl-C that an interactive program survives.
+  sigset_t signals;
+  posix_spawnattr_init(&spawn.attributes);
+  posix_spawnattr_setflags(&spawn.attributes,
+                           POSIX_SPAWN_SETSID | POSIX_SPAWN_SETSIGDEF | POSIX_SPAWN_SETSIGMASK);
+  sigfillset(&signals);
+  posix_spawnattr_setsigdefault(&spawn.attributes, &signals);
+  sigemptyset(&signals);
+  posix_spawnattr_setsigmask(&spawn.attributes, &signals);
+
+  spawn_orphan(spawn);
+  posix_spawnattr_destroy(&spawn.attributes);
+  posix_spawn_file_actions_destroy(&spawn.actions);
+  return spawn.failure;
+}
+
+/// Gives our end of the new helper's socket.
+Result<int> start_helper() {
+  const std::string program = helper_program();
+  const auto ends = Channel::connect();
+  int failure = ends ? spawn_helper(program, ends->second.descriptor()) : errno;
+  if (failure == 0) {
+    // Never the number of a standard stream that the program has closed, and may still write to.
+    const int socket = fcntl(ends->first.descriptor(), F_DUPFD_CLOEXEC, STDERR_FILENO + 1);
+    if (socket >= 0) return socket;
+    failure = errno;
+  }
+  return Error{concat("cannot start '", program, "': ", std::generic_category().message(failure))};
+}
+
+/// An idle helper, or a new one, which gets ready while the caller goes on.
+Result<Connection*> acquire() {
+  const std::scoped_lock lock(pool().mutex);
+  std::list<Connection>& connections = pool().connections;
+  connections.remove_if([](const Connection& one) { return !one.busy && !one.is_ready(); });
+  for (Connection& one : connections) {
+    if (!std::exchange(one.busy, true)) return &one;
+  }
+  const auto started = start_helper();
+  if (!started) return started.error();
+  return &connections.emplace_back(*started);
+}
+
+/// Lets the helper wait for the next thread, unless it has failed.
+void release(Connection* connection, bool has_failed) {
+  const std::scoped_lock lock(pool().mutex);
+  connection->busy = false;
+  if (has_failed) pool().connections.remove_if([&](const Connection& one) { return &one == connection; });
+}
+
+std::optional<Step> exchange(const Channel& channel, const Request& request, const Compile& compile,
+                             const std::function<void()>& meanwhile) {
+  const auto send = [&](const auto& message) {
+    return channel.send(wire::encode(message), Deadline::after(patience_in_seconds));
+  };
+  bool is_sent = send(request);
+  if (meanwhile) meanwhile();
+  while (is_sent) {
+    const auto bytes = channel.receive(Deadline::after(patience_in_seconds));
+    auto step = bytes ? wire::decode<Step>(*bytes) : std::nullopt;
+    if (!step || step->last) return step;
+    is_sent = step->wants_embedding ? send(find_embedding(request.input.source)) : send(compile(step->input));
+  }
+  return std::nullopt;
+}
+
+}  // namespace
+
+Result<Step> converse(const Request& request, const Compile& compile,
+                      const std::function<void()>& meanwhile) {
+  for (int attempt = 0; attempt < 2; ++attempt) {
+    const auto connection = acquire();
+    if (!connection) return connection.error();
+    auto last = exchange((*connection)->channel, request, compile, meanwhile);
+    release(*connection, !last);
+    if (last) return std::move(*last);
+  }
+  return Error{"its helper process ended without an answer; 'glyphcc check' on this source may tell why"};
+}
+
+std::string ask(const Request& question) {
+  auto last = converse(question, {});
+  return last ? std::move(last->verdict.log) : "";
+}
+
+void say(std::string_view text) {
+  if (!text.empty()) std::ignore = write(STDERR_FILENO, text.data(), text.size());
+}
+
+std::string working_folder() {
+  std::error_code no_folder;
+  return std::filesystem::current_path(no_folder);
+}
+
+std::string header_folder() {
+  const std::scoped_lock lock(pool().mutex);
+  return pool().header_folder;
+}
+
+void set_header_folder(const std::string& before, const std::string& folder) {
+  const std::scoped_lock lock(pool().mutex);
+  if (!folder.empty() && pool().header_folder == before) pool().header_folder = folder;
+}
+
+}  // namespace glyphcc::exec

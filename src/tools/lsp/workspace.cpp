@@ -1,0 +1,175 @@
+#include "tools/lsp/workspace.h"
+
+#include <algorithm>
+#include <set>
+
+#include "base/hash.h"
+#include "options/sources.h"
+#include "os/paths.h"
+#include "unit/header_search.h"
+
+namespace glyphcc::lsp {
+namespace {
+
+/// Nobody waits ten minutes for an editor, and a half-typed macro may run on for ever.
+constexpr double default_seconds = 60;
+
+class IncluderSearch {
+ public:
+  IncluderSearch(const Workspace& workspace, const std::string& header, const std::atomic<bool>* cancelled)
+      : workspace_(workspace), header_(header), cancelled_(cancelled) {}
+
+  bool among(Strings paths) {
+    std::ranges::sort(paths, {}, [&](const std::string& path) {
+      return std::pair<ptrdiff_t, const std::string&>(path.begin() - std::ranges::mismatch(path, header_).in1,
+                                                      path);
+    });
+    const auto first = std::ranges::find_if(paths, [&](const std::string& path) { return includes(path); });
+    if (first != paths.end()) found = *first;
+    return first != paths.end();
+  }
+
+  std::string found;
+
+ private:
+  bool includes(const std::string& path) {
+    if (source_kind(path) != SourceKind::kernel || (cancelled_ && *cancelled_) || !tried_.insert(path).second)
+      return false;
+    KnownIncludes& known = *workspace_.known_includes;
+    const std::scoped_lock lock(known.mutex);
+    const auto [entry, is_new] = known.by_kernel.try_emplace(path);
+    if (is_new) entry->second = files_of(path);
+    return entry->second.contains(real_header_);
+  }
+
+  [[nodiscard]] std::set<std::string> files_of(const std::string& path) const {
+    auto planned = make_job(workspace_, path);
+    if (!planned) return {};
+    Job& job = planned->job;
+    const auto unit =
+        load_unit({std::move(job.main), {}, std::move(job.buffers), std::move(job.flags)}, Mapping::drop);
+    std::set<std::string> files;
+    for (const std::string& one : unit ? dependencies(*unit) : Strings()) files.insert(real_path(one));
+    return files;
+  }
+
+  const Workspace& workspace_;
+  const std::string& header_;
+  std::string real_header_ = real_path(header_);
+  const std::atomic<bool>* cancelled_;
+  std::set<std::string> tried_;
+};
+
+}  // namespace
+
+Result<PlannedJob> make_job(const Workspace& workspace, const std::string& path) {
+  PlannedJob planned{{.check_only = true}};
+  Job& job = planned.job;
+  if (auto flags = workspace.project->flags_for(path)) {
+    job.flags = std::move(*flags);
+  } else {
+    planned.settings_error = flags.error();
+    job.flags.backend = Backend::none;
+  }
+  if (!job.flags.limits.is_time_chosen) job.flags.limits.seconds = default_seconds;
+  job.flags.no_cache = true;  // NVRTC's own cache would fill with half-typed code.
+  const DocumentPtr document = workspace.open->find(real_path(path), path);
+  if (document) {
+    job.main = {path, document->text.bytes(), "UTF-8"};
+    if (document->language == "opencl") job.flags.language = Language::opencl;
+  } else {
+    auto bytes = read_file(path, job.flags.limits.file_size);
+    if (!bytes) return bytes.error();
+    job.main = {path, std::move(*bytes)};
+  }
+  // Each buffer may include others. Any open header may be the one that a macro names.
+  const bool may_include =
+      contains(job.main.bytes, "include") || !job.flags.preprocessing.forced_includes.empty();
+  for (bool has_more = may_include && workspace.open->count() > (document ? 1 : 0); has_more;) {
+    Prepared loaded{{job.main, {}, job.buffers, job.flags}};
+    auto unit = load_unit(loaded.request, Mapping::drop);
+    if (!unit) break;
+    loaded.unit = std::move(*unit);
+    Strings paths = paths_read(loaded, job.flags);
+    for (const std::string& open :
+         has_computed_include(loaded.unit.files) ? workspace.open->paths() : Strings()) {
+      if (source_kind(open) != SourceKind::kernel) paths.push_back(real_path(open));
+    }
+    has_more = add_buffers(workspace, paths, job);
+  }
+  return planned;
+}
+
+std::optional<Editing> editing_of(const Workspace& workspace, const Document& document) {
+  if (workspace.preambles.empty()) return std::nullopt;
+  return Editing{real_path(document.path), join_path(workspace.preambles, digest(document.uri))};
+}
+
+bool add_buffers(const Workspace& workspace, const Strings& real_paths, Job& job) {
+  std::set<std::string> known = {real_path(job.main.name)};
+  for (const Source& buffer : job.buffers) known.insert(buffer.name);
+  const size_t before = job.buffers.size();
+  for (const std::string& path : real_paths) {
+    const DocumentPtr document = workspace.open->find(path);
+    if (document && known.insert(path).second) job.buffers.push_back({path, document->text.bytes(), "UTF-8"});
+  }
+  return job.buffers.size() > before;
+}
+
+bool has_file(const Unit& unit, const std::string& path) {
+  const std::string real = real_path(path);
+  return std::ranges::any_of(dependencies(unit),
+                             [&](const std::string& one) { return real_path(one) == real; });
+}
+
+std::string find_includer(const Workspace& workspace, const std::string& header,
+                          const std::atomic<bool>* cancelled) {
+  IncluderSearch search(workspace, header, cancelled);
+  Strings paths = workspace.open->paths();
+  if (search.among(paths)) return search.found;
+  if (const auto files = workspace.project->database_files(header); files && search.among(*files))
+    return search.found;
+
+  // Outside the editor's folders nothing is walked: the header may lie in a home folder, or in /tmp.
+  std::string folder = parent_path(header);
+  paths = list_folder(folder);
+  for (std::string& path : paths) path = join_path(folder, path);
+  if (search.among(paths)) return search.found;
+  const auto holds = [&](const std::string& root) { return is_within(folder, root); };
+  for (; folder.size() > 1 && std::ranges::any_of(workspace.roots, holds); folder = parent_path(folder)) {
+    if (const auto files = find_sources(folder, *workspace.project); files && search.among(*files)) break;
+  }
+  return search.found;
+}
+
+Strings paths_read(const Prepared& prepared, const Flags& flags) {
+  Strings paths = dependencies(prepared.unit);
+  extend(paths, paths_searched(prepared.unit, prepared.request));
+  extend(paths, flags.read_from);
+  const std::string folder = absolute_path(".");
+  Strings real;
+  for (const std::string& path : paths) {
+    real.push_back(real_path(path));
+    // A link on the way may be turned.
+    if (std::string spelt = join_path(folder, path); spelt != real.back()) real.push_back(std::move(spelt));
+  }
+  return real;
+}
+
+Strings settings_paths(const std::string& path, const std::string& build_dir) {
+  Strings paths;
+  const auto add_databases = [&](const std::string& folder) {
+    for (const char* name : {"compile_commands.json", "compile_flags.txt", "build/compile_commands.json"})
+      paths.push_back(join_path(folder, name));
+  };
+  for (std::string folder = path; folder.size() > 1;) {
+    folder = parent_path(folder);
+    paths.push_back(join_path(folder, settings_file_name));
+    if (build_dir.empty()) add_databases(folder);
+  }
+  if (!build_dir.empty()) add_databases(build_dir);
+  if (is_file(build_dir)) paths.push_back(build_dir);
+  return paths;
+}
+
+}  // namespace glyphcc::lsp

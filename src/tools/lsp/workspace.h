@@ -1,0 +1,60 @@
+// The project as one check sees it: the files on disk, with the editor's buffers laid over them.
+#pragma once
+
+#include <map>
+#include <memory>
+#include <mutex>
+#include <set>
+#include <string>
+#include <vector>
+
+#include "options/project.h"
+#include "pipeline/pipeline.h"
+#include "tools/lsp/open_documents.h"
+
+namespace glyphcc::lsp {
+
+/// What the searches for includers have learnt since anything last changed. Any thread may use it.
+struct KnownIncludes {
+  std::mutex mutex;
+  std::map<std::string, std::set<std::string>> by_kernel;  ///< The real paths of the files of each.
+};
+
+struct Workspace {
+  std::shared_ptr<Project> project;
+  Strings roots;  ///< The editor's folders.
+  std::shared_ptr<const OpenDocuments> open;
+  std::shared_ptr<KnownIncludes> known_includes;
+  std::string preambles;  ///< The folder for them; empty if there is none yet.
+};
+
+struct PlannedJob {
+  Job job;
+  std::optional<Error> settings_error;  ///< With one, the job is for the Unicode checks alone.
+};
+
+/// The job that checks the file at `path`.
+Result<PlannedJob> make_job(const Workspace& workspace, const std::string& path);
+
+/// Where the document's preamble is kept; nothing if there is no folder for it.
+std::optional<Editing> editing_of(const Workspace& workspace, const Document& document);
+
+/// Gives the job the buffers of those of these real paths that are open. Tells whether any was new to it.
+bool add_buffers(const Workspace& workspace, const Strings& real_paths, Job& job);
+
+/// Whether the unit has the file at `path`.
+bool has_file(const Unit& unit, const std::string& path);
+
+/// A kernel file that includes `header`, directly or not; empty if there is none. Open files are tried
+/// first, then the database's and those in the editor's folders, the nearest first.
+std::string find_includer(const Workspace& workspace, const std::string& header,
+                          const std::atomic<bool>* cancelled);
+
+/// The paths at which a change could alter the unit or its flags, but for settings and databases: each as it
+/// is spelt, and with its links resolved.
+Strings paths_read(const Prepared& prepared, const Flags& flags);
+
+/// Where a settings file or a database for the file at `path` is, or could appear.
+Strings settings_paths(const std::string& path, const std::string& build_dir);
+
+}  // namespace glyphcc::lsp

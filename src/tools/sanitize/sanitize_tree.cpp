@@ -1,0 +1,336 @@
+// A file with no non-ASCII code is written at once. The others wait until it is known how the files include
+// one another: that shows which are headers under another extension, and which must be seen with their
+// headers. Last come those whose text depends on other files, through a literal in a macro or a header's
+// non-ASCII name.
+#include "tools/sanitize/sanitize_tree.h"
+
+#include <algorithm>
+#include <deque>
+#include <unordered_map>
+#include <unordered_set>
+
+#include <llvm/Support/MemoryBuffer.h>
+
+#include "base/policy.h"
+#include "options/sources.h"
+#include "os/paths.h"
+#include "os/threads.h"
+#include "pipeline/file_macro.h"
+#include "pipeline/sanitize.h"
+#include "text/decode.h"
+#include "text/unicode.h"
+#include "tools/sanitize/header_links.h"
+#include "tools/sanitize/output_tree.h"
+#include "tools/sanitize/survey.h"
+
+namespace glyphcc {
+namespace {
+
+using Kind = Manifest::Entry::Kind;
+
+/// The last parts of the names that look included in `text`, and that have no source's extension.
+Strings unusual_includes(std::string_view text) {
+  Strings names;
+  for (size_t at = text.find('#'); at != std::string_view::npos; at = text.find('#', at + 1)) {
+    std::string_view line = text.substr(at + 1, 512);
+    line.remove_prefix(std::min(line.find_first_not_of(" \t"), line.size()));
+    if (!consume(line, "include")) continue;
+    line = trim(line.substr(0, line.find('\n')));
+    line = line.substr(0, line.find_first_of("\">", 1));
+    line.remove_prefix(line.find_last_of("\"</") + 1);
+    if (!line.ends_with(".h") && source_kind(line) == SourceKind::none) names.emplace_back(line);
+  }
+  return names;
+}
+
+class TreeSanitizer {
+ public:
+  TreeSanitizer(const TreeOptions& options, Project& project, std::vector<TreeEntry> entries,
+                OutputTree* output, TreeReport& report)
+      : options_(options), project_(project), entries_(std::move(entries)), output_(output), report_(report) {
+    for (const TreeEntry& entry : entries_) {
+      if (entry.kind == Kind::file)
+        items_.push_back({&entry, join_path(options.source == "." ? "" : options.source, entry.path)});
+    }
+    for (unsigned lane = 0; lane < options.lanes; ++lane) executors_.emplace_back(Executor::Mode::isolated);
+  }
+
+  /// Gives the links that non-ASCII header names need.
+  std::vector<TreeEntry> run() {
+    size_t done = 0;
+    for_each([&](Item& item, Executor& executor) {
+      first_look(item, executor);
+      const std::scoped_lock lock(mutex_);
+      if (options_.progress) options_.progress(++done, items_.size());
+    });
+    for (const TreeEntry& entry : entries_) {
+      if (entry.kind == Kind::link && included_.contains(file_name(entry.path)))
+        included_.insert(file_name(entry.target));
+    }
+    for_each([&](Item& item, Executor& executor) {
+      if (item.state == State::done && !item.is_source && !item.is_excluded)
+        item.is_source = included_.contains(file_name(item.path));
+      if (item.state != State::maybe_header) return;
+      item.is_source = item.is_source || included_.contains(file_name(item.path));
+      item.is_source ? look_at_source(item, executor) : copy(item);
+    });
+    if (std::ranges::count(items_, State::unicode, &Item::state) != 0) survey();
+    for_each([&](Item& item, Executor& executor) {
+      if (item.state == State::unicode) {
+        sanitize(item, executor, Round::first);
+      } else if (item.surveyed.needs_headers) {
+        study(item, executor, {});
+      }
+    });
+    HeaderLinks links(entries_);
+    for (Item& item : items_) links.rename(item.header_names);
+    for_each([&](Item& item, Executor& executor) {
+      if (item.state == State::waiting) sanitize(item, executor, Round::last);
+    });
+    report_.files = items_.size();
+    if (file_macro_) report_.diagnostics.push_back(file_macro_->second);
+    for (const Item& item : items_) {
+      extend(report_.diagnostics, item.diagnostics);
+      extend(report_.diagnostics, item.surveyed.diagnostics);
+    }
+    drop_repeats(report_.diagnostics);
+    return links.needed();
+  }
+
+  NameTable names;
+
+ private:
+  enum class State { done, maybe_header, unicode, waiting };
+  struct Item {
+    const TreeEntry* entry;
+    std::string path;
+    State state = State::done;
+    bool is_source = false;
+    bool is_excluded = false;
+    Surveyed surveyed;
+    std::vector<Replacement> header_names;
+    std::vector<Diagnostic> diagnostics;
+  };
+
+  void for_each(const std::function<void(Item&, Executor&)>& work) {
+    parallel_for(items_.size(), options_.lanes,
+                 [&](size_t index, unsigned lane) { work(items_[index], executors_[lane]); });
+  }
+
+  void fail(const Error& error) {
+    const std::scoped_lock lock(mutex_);
+    if (std::ranges::count(report_.problems, error.message) == 0) report_.problems.push_back(error.message);
+  }
+
+  void put(Item& item, std::string_view bytes, const std::string& charset = {}) {
+    if (const auto written = output_ ? output_->write(*item.entry, bytes, charset) : Result<>(); !written)
+      fail(written.error());
+  }
+
+  /// Mapped, since other files may be of any size.
+  std::unique_ptr<llvm::MemoryBuffer> map(const Item& item) {
+    auto buffer = llvm::MemoryBuffer::getFile(item.path, /*IsText=*/false, /*RequiresNullTerminator=*/false);
+    if (buffer) return std::move(*buffer);
+    fail({concat("cannot read '", item.path, "': ", buffer.getError().message())});
+    return nullptr;
+  }
+
+  void copy(Item& item) {
+    item.state = State::done;
+    if (const auto buffer = map(item)) put(item, buffer->getBuffer());
+  }
+
+  /// One remark serves the whole tree. It is the first item's, whichever lane comes first.
+  void note_file_macro(const Item& item, std::string_view bytes, const Flags& flags) {
+    std::unique_lock lock(mutex_);
+    if (!output_ || options_.only_check || (file_macro_ && file_macro_->first < &item)) return;
+    lock.unlock();
+    auto remark = file_macro_remark(item.path, bytes, flags);
+    lock.lock();
+    if (remark && (!file_macro_ || &item < file_macro_->first))
+      file_macro_.emplace(&item, std::move(*remark));
+  }
+
+  void first_look(Item& item, Executor& executor) {
+    const auto excluded = project_.is_excluded(item.path);
+    if (!excluded) return fail(excluded.error());
+    item.is_excluded = *excluded;
+    if (*excluded) return copy(item);
+    const auto buffer = map(item);
+    if (!buffer) return;
+    const std::string_view bytes = buffer->getBuffer();
+    item.is_source = source_kind(item.path) != SourceKind::none;
+    if (!item.is_source && bytes.size() > Limits().file_size) return put(item, bytes);
+    // In a charset such as ISO-2022-JP, any text is made of bytes that look clean.
+    const auto flags = project_.settings_for(item.path);
+    const bool clean = flags && flags->charset_of(item.path).empty() && is_clean(bytes);
+    const auto text = clean || bytes.size() > Limits().file_size ? Error{} : decode(std::string(bytes), {});
+    const Strings included = unusual_includes(text ? *text : bytes);
+    {
+      const std::scoped_lock lock(mutex_);
+      included_.insert(included.begin(), included.end());
+    }
+    if (item.is_source && flags) note_file_macro(item, bytes, *flags);
+    if (clean) return put(item, bytes);
+    if (item.is_source) return look_at_source(item, executor);
+    item.state = State::maybe_header;
+    item.is_source = extension(item.path).empty() && text &&
+                     (contains(*text, "-*- C++ -*-") || contains('\n' + *text, "\n#pragma once"));
+  }
+
+  Result<Flags> flags_of(const std::string& path) {
+    auto flags = project_.settings_for(path);
+    if (!flags) return flags;
+    for (const std::string& folder : {options_.source, join_path(options_.source, "include")})
+      flags->preprocessing.add_folder(SearchFolder::Kind::include, folder);
+    return flags;
+  }
+
+  void look_at_source(Item& item, Executor& executor) {
+    const auto flags = flags_of(item.path);
+    const auto text =
+        flags ? read_text(item.path, flags->charset_of(item.path), flags->limits.file_size) : flags.error();
+    const Normalized lexed =
+        text ? normalize(*text, {.limits = flags->limits, .mapping = Mapping::drop}) : Normalized();
+    item.state = State::unicode;
+    if (lexed.names.empty() && lexed.literals.empty()) sanitize(item, executor, Round::first);
+  }
+
+  void survey() {
+    std::vector<TreeFile> files;
+    files.reserve(items_.size());
+    for (const Item& item : items_)
+      files.push_back({item.path, item.entry->path, item.is_excluded, item.is_source});
+    auto surveyed = survey_tree(files, [&](const std::string& path) { return flags_of(path); });
+    if (!surveyed) return fail(surveyed.error());
+    for (size_t index = 0; index < items_.size(); ++index)
+      items_[index].surveyed = std::move((*surveyed)[index]);
+  }
+
+  /// In the first round, a file whose output depends on other files is put off until the last.
+  enum class Round { first, last };
+
+  /// Sanitizes, and notes what the file needs of others.
+  std::optional<std::pair<SanitizedFile, std::string>> study(Item& item, Executor& executor,
+                                                             std::vector<Replacement> replacements) {
+    const SanitizeOptions how{item.surveyed.needs_headers, /*whole_tree=*/true, std::move(replacements)};
+    auto flags = flags_of(item.path);
+    auto bytes = flags ? read_file(item.path, flags->limits.file_size) : flags.error();
+    auto result =
+        bytes ? sanitize_file({item.path, std::move(*bytes)}, *flags, executor, how) : bytes.error();
+    if (!result) {
+      fail(result.error());
+      return std::nullopt;
+    }
+    item.diagnostics = result->diagnostics;
+    const std::scoped_lock lock(mutex_);
+    for (const auto& [path, replacement] : result->demands) demands_[path].push_back(replacement);
+    std::string characters;
+    for (const char32_t c : result->names.characters) append_utf8(characters, c);
+    names.add(characters);
+    extend(names.ascii_names, result->names.ascii_names);
+    return std::pair(std::move(*result), flags->charset_of(item.path));
+  }
+
+  void sanitize(Item& item, Executor& executor, Round round) {
+    const bool may_wait = round == Round::first;
+    std::vector<Replacement> replacements;
+    if (!may_wait) {
+      const std::scoped_lock lock(mutex_);
+      replacements = item.header_names;
+      extend(replacements, demands_[real_path(item.path)]);
+    }
+    item.state = State::done;
+    const auto result = study(item, executor, std::move(replacements));
+    if (!result || has_errors(item.diagnostics) || has_errors(item.surveyed.diagnostics)) return;
+    const auto& [sanitized, charset] = *result;
+    if (may_wait && (sanitized.exports_literal || !sanitized.non_ascii_includes.empty())) {
+      item.state = State::waiting;
+      item.header_names = sanitized.non_ascii_includes;
+    } else if (output_) {
+      put(item, sanitized.text, charset);
+    } else if (const auto before = read_file(item.path); !before || *before != sanitized.text) {
+      const std::scoped_lock lock(mutex_);
+      report_.changed.push_back(item.path);
+    }
+  }
+
+  const TreeOptions& options_;
+  Project& project_;
+  const std::vector<TreeEntry> entries_;
+  OutputTree* output_;
+  TreeReport& report_;
+  std::vector<Item> items_;
+  std::deque<Executor> executors_;
+
+  std::mutex mutex_;
+  std::optional<std::pair<const Item*, Diagnostic>> file_macro_;
+  std::unordered_set<std::string> included_;
+  std::unordered_map<std::string, std::vector<Replacement>> demands_;
+};
+
+Result<> check_output(const TreeOptions& options, const std::string& source, const std::string& output) {
+  if (is_within(source, output))
+    return Error{concat("'", options.output, "' is or holds the source; give -o a folder of its own")};
+  const auto is_ours = [](std::string_view name) { return name == ledger_name || is_unfinished_file(name); };
+  if (is_within(output, source) && !is_sanitized_tree(output) &&
+      !std::ranges::all_of(list_folder(output), is_ours))
+    return Error{concat("'", options.output, "' is part of the source; give -o a new or empty folder")};
+  return {};
+}
+
+}  // namespace
+
+Result<TreeReport> sanitize_tree(const TreeOptions& options, Project& project) {
+  const auto flags = project.settings_for(join_path(options.source, manifest_name));
+  if (!flags) return flags.error();
+  const std::string source = real_path(options.source);
+  const std::string real_output = options.output.empty() ? "" : real_path(options.output);
+  if (const auto usable = options.output.empty() ? Result<>() : check_output(options, source, real_output);
+      !usable)
+    return usable.error();
+  TreeReport report;
+  std::vector<TreeEntry> entries = list_tree(source, real_output, report.problems);
+  if (options.output.empty()) {
+    TreeSanitizer(options, project, std::move(entries), nullptr, report).run();
+    std::ranges::sort(report.changed);
+    return report;
+  }
+
+  OutputTree output(options.output, options.guard, options.only_check);
+  if (const auto opened = output.open(); !opened) return opened.error();
+  output.manifest.source = relative_path(source, real_output);
+  output.manifest.style = flags->style;
+  std::unordered_map<std::string, Kind> wanted;
+  for (const TreeEntry& entry : entries) wanted.emplace(entry.path, entry.kind);
+  // What has become another kind of thing must go first. The rest waits, since its links may be wanted again.
+  const auto is_another_kind = [&](std::string path, Kind kind) {
+    for (; !path.empty(); path = parent_path(path), kind = Kind::folder) {
+      if (const auto found = wanted.find(path); found != wanted.end()) return found->second != kind;
+    }
+    return false;
+  };
+  output.remove_if(is_another_kind);
+  const bool listed_all = report.problems.empty();
+  if (const auto claimed = output.claim(entries, report.problems); !claimed) return claimed.error();
+
+  TreeSanitizer sanitizer(options, project, std::move(entries), &output, report);
+  const std::vector<TreeEntry> links = sanitizer.run();
+  for (const TreeEntry& link : links) wanted.emplace(link.path, link.kind);
+  if (!links.empty()) output.remove_if(is_another_kind);
+  if (const auto claimed = links.empty() ? Result<>() : output.claim(links, report.problems); !claimed)
+    return claimed.error();
+  // An earlier output that stays because its file failed may still need its links.
+  const bool all_done = !has_errors(report.diagnostics);
+  output.remove_if([&](const std::string& path, Kind kind) {
+    return listed_all && !wanted.contains(path) && (all_done || kind != Kind::link);
+  });
+  output.manifest.names = std::move(sanitizer.names);
+  output.manifest.names.finish();
+  if (const auto saved = output.close(); !saved) return saved.error();
+  report.changed = std::move(output.changed);
+  std::ranges::sort(report.changed);
+  return report;
+}
+
+}  // namespace glyphcc

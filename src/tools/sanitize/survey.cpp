@@ -1,0 +1,72 @@
+// The checks that need all the files of a tree.
+#include "tools/sanitize/survey.h"
+
+#include <map>
+
+#include "base/policy.h"
+#include "explain/locator.h"
+#include "options/sources.h"
+#include "tools/sanitize/header_needs.h"
+#include "tools/sanitize/left_out.h"
+
+namespace glyphcc {
+namespace {
+
+/// The same for two files whose headers are found and read alike.
+std::string reading_key(const Flags& flags) {
+  std::string key = concat(static_cast<int>(flags.style), '\n');
+  for (const Argument& argument : flags.preprocessing.as_arguments().all)
+    key += join(argument.words, "\t") + '\n';
+  for (const CharsetRule& rule : flags.charsets)
+    key += concat(rule.folder, '\t', rule.pattern, '\t', rule.charset, '\n');
+  return key;
+}
+
+void add_warnings(IncludeGraph& graph, const std::vector<TreeFile>& files, std::vector<Surveyed>& results) {
+  std::vector<std::vector<Finding>> findings = find_unmangled_headers(graph, files);
+  std::optional<Locator> locator;
+  for (size_t index = 0; index < findings.size(); ++index) {
+    const IncludeGraph::Node& node = graph.nodes[index];
+    if (findings[index].empty() || !node.copy_of) continue;
+    if (!locator) locator.emplace(graph.unit);
+    File& file = graph.unit.files[node.file];
+    file.lexed.findings = std::move(findings[index]);
+    file.parent.reset();  // Which file came to include it first is an accident.
+    extend(results[*node.copy_of].diagnostics, locator->findings(node.file));
+  }
+}
+
+}  // namespace
+
+Result<std::vector<Surveyed>> survey_tree(const std::vector<TreeFile>& files,
+                                          const std::function<Result<Flags>(const std::string&)>& flags_of) {
+  std::map<std::string, std::pair<Flags, std::vector<size_t>>> groups;
+  for (size_t index = 0; index < files.size(); ++index) {
+    // An excluded source may include a sanitized header.
+    if (!files[index].is_sanitized && source_kind(files[index].path) == SourceKind::none) continue;
+    const auto flags = flags_of(files[index].path);
+    if (!flags) return flags.error();
+    groups.try_emplace(reading_key(*flags), *flags, std::vector<size_t>())
+        .first->second.second.push_back(index);
+  }
+  std::vector<Surveyed> results(files.size());
+  for (const auto& [key, group] : groups) {
+    const auto& [flags, roots] = group;
+    auto graph = read_includes(files, roots, flags);
+    if (!graph) return graph.error();
+    const IncludeGraph::Marks needed = roots_that_need_headers(*graph, files);
+    for (size_t at = 0; at < roots.size(); ++at) {
+      if (const auto node = graph->roots[at]) results[roots[at]].needs_headers = needed[*node];
+    }
+    // To a compiler, a universal character name is the character itself.
+    if (flags.style == Style::mangled) add_warnings(*graph, files, results);
+  }
+  for (size_t index = 0; index < files.size(); ++index) {
+    if (results[index].diagnostics.empty()) continue;
+    if (const auto flags = flags_of(files[index].path))
+      apply_warning_flags(flags->warnings, results[index].diagnostics);
+  }
+  return results;
+}
+
+}  // namespace glyphcc

@@ -1,0 +1,22 @@
+#pragma once
+
+#include <functional>
+#include <vector>
+
+#include <glyphcc/diagnostic.h>
+
+#include "tools/sanitize/include_graph.h"
+
+namespace glyphcc {
+
+/// What only the whole tree shows of one file.
+struct Surveyed {
+  bool needs_headers = false;  ///< It must be sanitized with its headers in sight.
+  std::vector<Diagnostic> diagnostics;
+};
+
+/// Gives one result for each of `files`. They are read once for each different way to search for headers.
+Result<std::vector<Surveyed>> survey_tree(const std::vector<TreeFile>& files,
+                                          const std::function<Result<Flags>(const std::string&)>& flags_of);
+
+}  // namespace glyphcc
