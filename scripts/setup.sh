@@ -78,14 +78,19 @@ need_cuda() {
   export PATH=$PATH:$tools/cuda/bin
 }
 
+# configure PRESET FOLDER [OPTION...]
+configure() {
+  if ! in_conda_toolchain; then export CC=${CC:-clang-22} CXX=${CXX:-clang++-22}; fi
+  if command -v ccache >/dev/null; then export CMAKE_CXX_COMPILER_LAUNCHER=ccache; fi
+  (cd "$root" && cmake --preset "$1" -B "$2" --log-level=WARNING \
+    -DGLYPHCC_TOOLS_DIR="$tools" -DGLYPHCC_FALLBACK_CUDA="$tools/cuda" "${@:3}" >&2)
+}
+
 # build PRESET FOLDER [TARGET]
 build() {
   local preset=$1 folder=$root/$2
   if [[ ! -f $folder/build.ninja ]] || { [[ $preset != default ]] && ! grep -q '^GLYPHCC_TESTS:BOOL=ON' "$folder/CMakeCache.txt"; }; then
-    if ! in_conda_toolchain; then export CC=${CC:-clang-22} CXX=${CXX:-clang++-22}; fi
-    if command -v ccache >/dev/null; then export CMAKE_CXX_COMPILER_LAUNCHER=ccache; fi
-    (cd "$root" && cmake --preset "$preset" --log-level=WARNING \
-      -DGLYPHCC_TOOLS_DIR="$tools" -DGLYPHCC_FALLBACK_CUDA="$tools/cuda" >&2)
+    configure "$preset" "$folder"
   fi
   cmake --build "$folder" --target "${3:-all}" -j "$(nproc)" | { grep --line-buffered -v '^ninja: no work\|Re-checking globbed' || true; } >&2
 }

@@ -25,4 +25,7 @@ std::optional<FileStatus> status_of(const std::string& path);
 /// The time that a file would be given if it changed now. It lags behind the system's clock by up to a tick.
 FileTime file_clock();
 
+/// Waits for the next tick, and gives a time that is later than that of every change so far.
+FileTime next_file_clock();
+
 }  // namespace glyphcc

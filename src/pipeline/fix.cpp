@@ -5,6 +5,7 @@
 
 #include "base/policy.h"
 #include "explain/locator.h"
+#include "options/sources.h"
 #include "os/files.h"
 #include "os/write_guard.h"
 #include "source/fix_check.h"
@@ -73,6 +74,14 @@ std::vector<Replacement> certain_fixes(const Unit& unit, FileIndex file, const F
 Result<Fixed> fix_files(const Unit& unit, const Flags& flags,
                         const std::function<bool(const std::string&)>& may_change) {
   Fixed fixed;
+  const File& main = unit.files.front();
+  if (source_kind(main.name) == SourceKind::none && flags.language == Language::unstated) {
+    if (!main.lexed.findings.empty())
+      fixed.withheld.push_back(concat("'", main.name,
+                                      "' is not fixed, since its name is not that of a C, C++, CUDA or "
+                                      "OpenCL file; give -x if it is one"));
+    return fixed;
+  }
   for (const FileIndex index : unit.files.indices()) {
     const File& file = unit.files[index];
     if (!file.on_disk || file.lexed.findings.empty() || !may_change(file.name)) continue;

@@ -81,6 +81,9 @@ Outcome run_with(const BackEnd& back_end, const Job& job, Executor& executor) {
     outcome.request = std::move(again);
     outcome = compiled(job, std::move(outcome), executor);
   }
+  if (outcome.reply.has_tile_kernels && !job.check_only)
+    outcome.failure =
+        Error{"the output cannot hold this file's tile kernels; build it with 'glyphcc wrap nvcc'"};
   if (outcome.failure) return outcome;
   if (may_hand_over && outcome.compiler->has_met_host_code(outcome.prepared, outcome.reply))
     return run_with(nvcc_back_end, job, executor);

@@ -27,11 +27,12 @@ struct Meaning {
   bool certain;
 };
 
-/// ICU's tables go by shape, which makes `×` an x. These go by what a formula means.
+/// ICU's tables go by shape, which makes `×` an x. These go by what a formula means. Between vectors, `×`
+/// and `⋅` mean other products than `*` does.
 constexpr Meaning meanings[] = {
-    {U"−‐‑‒–", "-", true},  {U"×∗⋅∙", "*", true},   {U"÷∕⁄", "/", true},    {U"≤⩽≦", "<=", true},
+    {U"−‐‑‒–", "-", true},  {U"∗", "*", true},      {U"÷∕⁄", "/", true},    {U"≤⩽≦", "<=", true},
     {U"≥⩾≧", ">=", true},   {U"≠", "!=", true},     {U"“”„‟", "\"", false}, {U"‘’‚‛", "'", false},
-    {U"—―", "-", false},    {U"•", "*", false},     {U"∣│", "|", false},    {U"≡", "==", false},
+    {U"—―", "-", false},    {U"×⋅∙•", "*", false},  {U"∣│", "|", false},    {U"≡", "==", false},
     {U"→", "->", false},    {U"¬", "!", false},     {U"∧", "&&", false},    {U"∨", "||", false},
     {U"≪«《", "<<", false}, {U"≫»》", ">>", false}, {U"。", ".", false},    {U"、", ",", false},
     {U"【", "[", false},    {U"】", "]", false},    {U"¥￥₩", "\\", false},

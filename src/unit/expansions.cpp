@@ -88,6 +88,14 @@ ExpansionWatcher::ExpansionWatcher(ClangView& view, clang::Preprocessor& preproc
   });
 }
 
+bool ExpansionWatcher::has_wrapped_name(std::string_view text) const {
+  const auto has_unicode_name = [](const File& file) {
+    return std::ranges::any_of(file.lexed.names, [](const Name& name) { return !is_ascii(name.spelling); });
+  };
+  return (contains(text, "__func__") || contains(text, "_FUNCTION__")) &&
+         !view_.loader().request().environment.flags_unknown && std::ranges::any_of(files_, has_unicode_name);
+}
+
 void ExpansionWatcher::pragma_operator() {
   // Clang is about to read the string's text from a buffer of its own.
   const auto& lexer = static_cast<const clang::Lexer&>(
@@ -116,7 +124,10 @@ void ExpansionWatcher::macro(std::string_view name, bool disputed, clang::Source
                                                       sources_.getSpellingLineNumber(invocations_.back().end);
   invocations_.back().opaque |= name == "__COUNTER__" || name == "_Pragma" || line_differs || disputed;
 
-  const auto changes = [&](const clang::Token& token) { return !is_clean(preprocessor_.getSpelling(token)); };
+  const auto changes = [&](const clang::Token& token) {
+    const std::string spelling = preprocessor_.getSpelling(token);
+    return !is_clean(spelling) || has_wrapped_name(spelling);
+  };
   const auto body = definition.tokens();
   for (size_t i = 0; i + 1 < body.size(); ++i) {
     if (!body[i].isOneOf(tok::hash, tok::hashhash)) continue;
@@ -231,7 +242,8 @@ void ExpansionWatcher::study_literal(const Item& item, Expansion& expansion) {
   if (!sources_.isWrittenInScratchSpace(spelled) || item.invocation < 0) return;
   const std::string spelling = preprocessor_.getSpelling(item.token);
   const LiteralParts parts = split_literal(spelling);
-  if (!differs_when_sanitized(parts) || item.use == LiteralUse::assembly) return;
+  if ((!differs_when_sanitized(parts) && !has_wrapped_name(parts.body)) || item.use == LiteralUse::assembly)
+    return;
   const Invocation& invocation = invocations_[item.invocation];
   const bool is_file_name =
       narrow_value(parts) == sources_.getPresumedLoc(item.token.getLocation()).getFilename();

@@ -76,6 +76,8 @@ class ExpansionWatcher {
   enum class Side { left, right };
 
   /// Records `token`, if it is a literal, as the operand on that side of a `##`.
+  /// Whether `text` has a `__func__` that is going to be rewritten; see `function_macro.h`.
+  [[nodiscard]] bool has_wrapped_name(std::string_view text) const;
   void note_operand(const clang::Token& token, Side side);
   void flush();
   void assign_uses();

@@ -22,7 +22,7 @@ class Ascii(Case):
         self.assertEqual(self.output(GLYPHCC, "exec", *python(code)), bare)
 
     def test_what_glyphcc_would_rewrite_or_refuse(self):
-        self.assert_untouched(kernel('int _u03B8 = sizeof("\\u03b8"); // \\ \r\n*x = _u03B8 + __LINE__;'))
+        self.assert_untouched(kernel('int _u03B8 = sizeof("\\\\u03b8"); // \\ \r\n*x = _u03B8 + __LINE__;'))
         self.assert_untouched(kernel(f"int {'a' * 5000};"), "-dlto")
 
     def test_headers_on_disk_with_utf8_comments(self):
@@ -47,6 +47,12 @@ class Ascii(Case):
             log = Program(source).compile("-arch=sm_80", "--ptxas-options=-v").log
             self.assertRegex(log, rf"(?m)^ptxas info +: Compiling entry function '{name}'")
             self.assertRegex(log, r"(?m)^ptxas info +: Used \d+ registers")
+
+    def test_an_escape_in_a_string_is_utf8_as_for_compile(self):
+        self.write({"a.h": '#define SIZE sizeof("\\u03b8")\n'})
+        for source in (kernel('*(int*)x = 1000 + sizeof("\\u03b8");'),
+                       kernel("*(int*)x = 1000 + SIZE;", '#include "a.h"\n')):
+            self.assertIn(", 1003;", Program(source).compile().ptx)
 
     def test_ascii_that_only_glyphcc_can_compile(self):
         self.assertIn(".entry _u03B8(", Program('extern "C" __global__ void \\u03b8() {}').compile().ptx)

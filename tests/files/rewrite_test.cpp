@@ -100,7 +100,7 @@ TEST(Fix, LeavesAFileWhoseEncodingIsInDoubt) {
 
 TEST(Fix, WithholdsOnlyTheRepairThatWouldMakeOtherTokens) {
   for (const std::string line :
-       {"a /\u200B*p /* c */", "a /\u200B*p", "a /\u200B/ b", "a ∕× p", "a +\u200B+b", "a –−b", "0xE−1",
+       {"a /\u200B*p /* c */", "a /\u200B*p", "a /\u200B/ b", "a ∕∗ p", "a +\u200B+b", "a –−b", "0xE−1",
         "L\u200B\"s\"", "#define A \\\u00A0", "∕∕ note \\"}) {
     const Folder folder;
     folder.write("k.cu", concat("x − 1\n", line, "\ny − 1\n"));
@@ -109,6 +109,18 @@ TEST(Fix, WithholdsOnlyTheRepairThatWouldMakeOtherTokens) {
     EXPECT_THAT(fixed, AllOf(StartsWith("x - 1\n"), EndsWith("\ny - 1\n")));
     EXPECT_FALSE(is_ascii(fixed)) << fixed;
   }
+}
+
+TEST(Fix, LeavesAFileOfAnotherLanguage) {
+  const Folder folder;
+  const std::string text = "# The step is a − b\n";
+  folder.write("sim.py", text);
+  EXPECT_THAT(folder.glyphcc({"check", "--fix", "--backend=none", "sim.py"}).err,
+              HasSubstr("'sim.py' is not fixed"));
+  EXPECT_EQ(folder.read("sim.py"), text);
+  folder.write("kernel.txt", "a − b\n");
+  EXPECT_THAT(folder.glyphcc({"check", "--fix", "--backend=none", "-x", "cuda", "kernel.txt"}), exits(0));
+  EXPECT_EQ(folder.read("kernel.txt"), "a - b\n");
 }
 
 TEST(Fix, JoinsWhatTheEyeHadJoined) {

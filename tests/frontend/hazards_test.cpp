@@ -93,7 +93,7 @@ TEST(Warnings, FlagsAndCommentsControlThem) {
 }
 
 TEST(Fix, KeepsTheEncodingAndLeavesLiteralsAndProse) {
-  const std::string pasted = "a =\u3000b × c； f(“x × y”); // a × b\r\n";
+  const std::string pasted = "a =\u3000b ＊ c； f(“x × y”); // a × b\r\n";
   const std::string mended = "a = b * c; f(\"x × y\"); // a × b\r\n";
   const Folder folder;
   for (const auto& [charset, mark] :
@@ -110,7 +110,8 @@ TEST(Fix, KeepsTheEncodingAndLeavesLiteralsAndProse) {
 TEST(Fix, LeavesWhatIsNotCertain) {
   const Folder folder;
   const std::string uncertain =
-      "e = 1⁄2 * m + 3 ÷ 4; int v[] = {1‚2‚3};\na — b; c −−d; e /× f; p → q; int scale, sc\u0430le;";
+      "e = 1⁄2 * m + 3 ÷ 4; int v[] = {1‚2‚3};\na — b; c −−d; e /× f; r × F; u ⋅ v; p → q; int scale, "
+      "sc\u0430le;";
   folder.write("k.cu", uncertain);
   EXPECT_THAT(folder.glyphcc({"check", "--fix", "--backend=none", "k.cu"}), exits(1));
   EXPECT_EQ(folder.read("k.cu"), uncertain);

@@ -5,7 +5,7 @@ import unittest
 from pathlib import Path
 
 from client import GLYPHCC, kernel, python, run
-from remote import TOOLKIT, WEIGHT, Remote, RemoteCase
+from remote import WEIGHT, Remote, RemoteCase
 
 START = '#include "top.h"\n'
 SOURCE = kernel("*x = weight_7(VALUE);", START)

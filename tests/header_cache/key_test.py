@@ -107,8 +107,26 @@ class OnDisk(RemoteCase):
     def test_a_header_beside_another_main_file(self):
         self.top(constant(1717))
         self.write({"two/top.h": WEIGHT + constant(4242)})
-        self.expect(1717, name="one/k.cu")
+        self.expect(1717, name="one//k.cu")
         self.expect(4242, name="two/k.cu")
+        self.assertTrue(self.remote.compile(SOURCE, "-Ifirst", "-Isecond", name="one//k.cu").was_reused)
+
+    def test_a_header_that_is_written_before_each_compile(self):
+        made = 0
+        for value in range(4240, 4250):
+            self.top(constant(value))
+            answer = self.remote.compile(SOURCE, "-Isecond")
+            self.assertIn(f", {value};".encode(), answer.outputs["PTX"])
+            made += answer.was_made
+        self.assertLessEqual(made, 1)
+
+    def test_the_main_file_s_name_through_a_macro(self):
+        self.top(constant("4000 + sizeof STAMP"))
+        defining = "#define STAMP __BASE_FILE__\n" + SOURCE
+        for source, *options in [(SOURCE, "-DSTAMP=__BASE_FILE__"), (defining,)]:
+            for _ in range(4):
+                answer = self.remote.compile(source, "-Isecond", *options)
+                self.assertIn(b", 4005;", answer.outputs["PTX"], answer.note)
 
     def test_a_macro_that_the_headers_see(self):
         join = "#define JOIN(a, b) a##b\n"

@@ -72,6 +72,18 @@ TEST_F(Precompiled, TheToolkitsHeadersStaySoWhileTheOneThatIncludesThemIsEdited)
   }
 }
 
+TEST_F(Precompiled, AHeaderThatIsEditedStillConfiguresTheToolkits) {
+  for (int value = 4240; value < 4244; ++value) {
+    folder.write("own.h", concat("#ifndef __CUDA_NO_HALF_OPERATORS__\n#define __CUDA_NO_HALF_OPERATORS__\n"
+                                 "#include <cuda_fp16.h>\n#endif\n"
+                                 "__device__ int operator+(const __half&, const __half&) { return ",
+                                 value, "; }\n"));
+    const std::string text = kernel("*(int*)x = __half() + __half();", "#include \"own.h\"\n");
+    EXPECT_THAT(run_job({.main = {folder.path("k.cu"), text}}, executor).reply.image,
+                HasSubstr(concat(value)));
+  }
+}
+
 TEST_F(Precompiled, TheUsersWordsDoNotTurnItOff) {
   EXPECT_THAT(compile("// A warning: no pragma here.\n", "int PCH;\n#warning a precompiled header, or PCH\n")
                   .diagnostics,

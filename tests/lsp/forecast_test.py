@@ -158,8 +158,16 @@ class Capabilities(Gated):
         self.assertEqual((begin["value"]["kind"], begin["value"]["message"]), ("begin", "k.cu"))
         self.assertEqual(end, {"token": request["params"]["token"], "value": {"kind": "end"}})
 
-    def test_a_plain_client_gets_notes_as_text_and_fixes_as_commands(self):
+    def test_a_client_that_can_apply_no_edit_gets_no_fix(self):
         client = self.connect({"textDocument": {}})
+        client.open("j.cu", "int a = 2 − 1;\n")
+        [error] = client.diagnostics("j.cu", errors)
+        self.assertEqual(client.ask("codeAction", "j.cu", range=error["range"], context={}), [])
+        answer = client.call("workspace/executeCommand", command="glyphcc.applyEdit", arguments=[{}])
+        self.assertIn("error", answer)
+
+    def test_a_plain_client_gets_notes_as_text_and_fixes_as_commands(self):
+        client = self.connect({"textDocument": {}, "workspace": {"applyEdit": True}})
         (self.root / "compile_commands.json").unlink()
         client.open("j.cu", "__global__ void k(float* x) { *x = (1 + 2; }\n")
         [error] = client.diagnostics("j.cu", errors)

@@ -75,9 +75,9 @@ TEST_P(Verdicts, FollowTheEnvironmentAndTheCompiler) {
   EXPECT_EQ(verdict(), "ok");
   EXPECT_EQ(verdict(), "ok hit");
   folder.write("extra/features.h", "#error from the environment\n");
-  folder.environment = {"CPATH=" + folder.path("extra")};
+  folder.environment.push_back("CPATH=" + folder.path("extra"));
   EXPECT_EQ(verdict(), "error");
-  folder.environment = {};
+  folder.environment.pop_back();
   folder.write("cc", concat("#!/bin/sh\nexec ", real, " -Dconstexpr=void \"$@\"\n"));
   EXPECT_THAT(verdict(), Not(StartsWith("ok")));
 }
@@ -88,20 +88,33 @@ TEST_P(Verdicts, NoticeAHeaderThatASystemHeaderOnlyAsksFor) {
   folder.write("first/deep/other.h", "");
   folder.write(source, "#include <all.h>\n");
   set_entry(GetParam());
-  folder.environment = {"CPLUS_INCLUDE_PATH=" + folder.path("system")};
+  folder.environment.push_back("CPLUS_INCLUDE_PATH=" + folder.path("system"));
   EXPECT_EQ(verdict(), "ok");
   EXPECT_EQ(verdict(), "ok hit");
   folder.write("first/deep/asked.h", "");
   EXPECT_EQ(verdict(), "error");
 }
 
+TEST_P(Verdicts, NoticeASystemHeaderThatTheUserOnlyAsksFor) {
+  folder.write("system/deep/other.h", "");
+  folder.write("cc", concat("#!/bin/sh\nexec ", source == "k.cu" ? "g++" : GetParam(), " \"$@\" -isystem ",
+                            folder.path("system"), '\n'));
+  shell("chmod +x cc");
+  folder.write(source, "#if __has_include(<deep/asked.h>)\n#error found\n#endif\n");
+  set_entry(concat(source == "k.cu" ? "nvcc -ccbin " : "", folder.path("cc")));
+  EXPECT_EQ(verdict(), "ok");
+  EXPECT_EQ(verdict(), "ok hit");
+  folder.write("system/deep/asked.h", "");
+  EXPECT_EQ(verdict(), "error");
+}
+
 TEST_P(Verdicts, HaveTheVariablesOfNvccsPartsInTheirKey) {
   set_entry(GetParam());
   EXPECT_EQ(verdict(), "ok");
-  folder.environment = {"UNRELATED=1"};
+  folder.environment.emplace_back("UNRELATED=1");
   EXPECT_EQ(verdict(), "ok hit");
   for (const char* setting : {"NVVM_FLAGS=-O0", "NV_NVVM_VERSION=nvvm-latest"}) {
-    folder.environment = {setting};
+    folder.environment.back() = setting;
     EXPECT_THAT(verdict(), Not(EndsWith("hit"))) << setting;
   }
 }

@@ -54,12 +54,13 @@ TEST(HostCode, AProgramThatCompilesAtRunTimeIsNotSentToNvcc) {
   EXPECT_THAT(module->diagnostics()[0].message, AllOf(HasSubstr("host code"), Not(HasSubstr("nvcc"))));
 }
 
-TEST(HostCode, AFileThatExpectsNvrtcsOwnErrorsStillPasses) {
+TEST(HostCode, AFileThatExpectsNvrtcsOwnErrorsIsUpdated) {
   const Folder folder;
   folder.write("k.cu",
                "// verify-flags: --backend=nvrtc\nvoid f() {}  // expected-error@:6 {{in JIT mode}}\n"
                "int main() {}  // expected-error {{-default-device}}\n");
-  EXPECT_THAT(folder.glyphcc({"verify", "k.cu"}), succeeds());
+  EXPECT_THAT(folder.glyphcc({"verify", "k.cu"}),
+              exits(1, HasSubstr("the actual error: 'f' has no __device__")));
   EXPECT_THAT(folder.glyphcc({"verify", "k.cu", "--update"}), succeeds());
   EXPECT_THAT(folder.read("k.cu"), AllOf(HasSubstr("host code"), Not(HasSubstr("JIT"))));
   EXPECT_THAT(folder.glyphcc({"verify", "k.cu"}), succeeds());

@@ -1,7 +1,7 @@
 """Behind `wrap nvcc` only the device side is mangled, and the host still finds its kernels.
 
-Each way to build links a `main` from the bare g++. It runs the host's half anywhere, and the kernels on a GPU,
-where it must print what its ASCII twin does. The environment names GLYPHCC, NVCC and, if there is one, CLANG.
+Each way to build links a `main` from the bare g++. It runs the host's half anywhere, and the kernels on a
+GPU, where it must print what its ASCII twin does. The environment names GLYPHCC, NVCC and perhaps CLANG.
 """
 import os
 import re
@@ -22,7 +22,8 @@ WAYS = {
     "debug": ["-arch=sm_90", "-G", "-g"],
     "rdc": ["-arch=sm_90", "-rdc=true"],
     "lto": ["-arch=sm_90", "-dlto", "-rdc=true"],
-    "architectures": ["-gencode=arch=compute_80,code=sm_80", "-gencode=arch=compute_90,code=[sm_90,compute_90]"],
+    "architectures": ["-gencode=arch=compute_80,code=sm_80",
+                      "-gencode=arch=compute_90,code=[sm_90,compute_90]"],
     "shared": ["-arch=sm_90", "-O2", "-Xcompiler=-fPIC"],
     "clang": ["-arch=sm_90", "-ccbin", os.environ.get("CLANG", ""), "-allow-unsupported-compiler"],
 }
@@ -54,7 +55,7 @@ class Constructs(unittest.TestCase):
         if way == "shared":
             self.ok(folder, *nvcc, "-shared", *objects, *LIBRARIES, "-o", "libfield.so")
             self.ok(folder, "g++", "main.o", "-L.", "-lfield", f"-Wl,-rpath,{folder}", "-o", "app")
-        elif way != "lto" or "--gpu" in sys.argv:  # A toolkit that only compiles may lack the linker for LTO-IR.
+        elif way != "lto" or "--gpu" in sys.argv:  # A toolkit may lack the linker for LTO-IR.
             self.ok(folder, *nvcc, "main.o", *objects, *LIBRARIES, "-o", "app")
         return folder
 

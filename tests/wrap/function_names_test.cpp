@@ -55,6 +55,15 @@ TEST_P(DeviceFunctionNames, AreInAFailedAssertion) {
   }
 }
 
+TEST_P(DeviceFunctionNames, AreStringifiedAsTheyAreWritten) {
+  const std::string source =
+      "#define S(x) #x\n#define LATER(x) S(x)\n#define BOTH(x) (sizeof(#x) + sizeof(x))\n"
+      "__global__ void Δ() {\n"
+      "  static_assert(sizeof(S(f(__func__))) == 12 && sizeof(LATER(__FUNCTION__)) == 13, \"\");\n"
+      "  static_assert(BOTH(__func__) == 9 + 3, \"\");\n}\n";
+  EXPECT_THAT(check(source, {GetParam()}), IsEmpty());
+}
+
 TEST(FunctionNames, AreInNvrtcsOwnAssertAndNotInTheSymbolMap) {
   const Folder folder;
   folder.write("k.cu", "__global__ void Δ(int n) { assert(n > 0); }\n");

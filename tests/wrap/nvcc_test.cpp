@@ -39,6 +39,20 @@ int Σ(int α) {
   EXPECT_EQ(folder.run({"./app"}).out, "Σ(∂n)=5 main.cpp\n");
 }
 
+TEST(WrapNvcc, TakesALiteralOperatorWithAGreekSuffix) {
+  const Folder folder;
+  const std::string source =
+      "constexpr int operator\"\"_µm(unsigned long long n) { return n; }\n"
+      "int operator\"\"_σ(const char*, decltype(sizeof 0) n) { return n; }\n"
+      "int µ = 1;\nint main() { return 40_µm + \"a\"_σ + µ; }\n";
+  for (const auto& [compiler, name] : {std::pair<std::string, std::string>{nvcc, "k.cu"}, {"g++", "k.cpp"}}) {
+    folder.write(name, source);
+    ASSERT_THAT(folder.glyphcc({"wrap", compiler, name, "-o", "app"}), succeeds());
+    EXPECT_THAT(folder.run({folder.path("app")}), exits(42));
+    EXPECT_THAT(folder.run({"nm", "app"}).out, HasSubstr(" µ\n"));
+  }
+}
+
 TEST(WrapNvcc, MakesThePtxOfTheMangledTwin) {
   const Folder folder;
   folder.write("k.cu", "namespace { __device__ float π; }\n__global__ void ∇k(float* x) { *x = π++; }\n");

@@ -64,6 +64,7 @@ class Tracker {
     for (const File& file : run.unit.files) {
       if (file.role == File::Role::main || file.role == File::Role::header)
         in_key_.insert(real_path(file.name));
+      for (std::string& name : names_asked_for(file.text)) asked_.insert(std::move(name));
     }
     std::set<std::string> users;
     for (const std::string& path : run.flags.preprocessing.paths()) users.insert(real_path(path));

@@ -48,7 +48,7 @@ std::string kept_assembly(const std::string& folder, std::string_view log) {
 
 Result<Reply> run_driver(const DriverCommand& driver, const Job& job, const Unit& unit,
                          const std::atomic<bool>* cancelled) {
-  const auto start = file_clock();
+  const FileTime start = driver.session.records_reads ? next_file_clock() : FileTime();
   const auto scratch = ScratchFolder::create();
   if (!scratch) return scratch.error();
   Session session = driver.session;

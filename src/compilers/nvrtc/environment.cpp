@@ -90,6 +90,13 @@ Strings toolkit_search_path(const Toolkit& toolkit, const Flags& flags) {
     return std::ranges::none_of(toolkit.include_dirs, holds) || std::ranges::any_of(toolkit.include_dirs, is);
   });
   for (std::string& folder : folders) folder = absolute_path(folder);
+  // NVRTC unpacks its own headers there, but would search them only after the toolkit's.
+  for (const Argument& argument : flags.passed.all) {
+    const std::string word = argument.as_one_word();
+    std::string_view folder = word;
+    if (consume(folder, "--use-bundled-headers=") || consume(folder, "-use-bundled-headers="))
+      extend(folders, {absolute_path(folder), absolute_path(join_path(folder, "cccl"))});
+  }
   extend(folders, toolkit.include_dirs);
   return folders;
 }

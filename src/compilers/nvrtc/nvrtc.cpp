@@ -147,6 +147,21 @@ Reply fetch_image(const Nvrtc& nvrtc, NvrtcBinding::Program program, const Compi
       .lowered_names = nvrtc.lowered_names(program, request.name_expressions)};
 }
 
+/// Under `-enable-tile` every program has Tile IR, so this one's is held against that of an empty source.
+bool has_tile_kernels(const Nvrtc& nvrtc, NvrtcBinding::Program program, const CompileRequest& request,
+                      const Arch& arch) {
+  const size_t size = nvrtc.fetch(program, "TileIR").size();
+  if (size == 0) return false;
+  Strings options = all_options(nvrtc, request, arch);
+  std::erase_if(options, [](const std::string& option) {
+    return option.starts_with("--pre-include") || option.starts_with("--use-pch");
+  });
+  NvrtcBinding::Program empty = nullptr;
+  if (nvrtc.create(empty, request.main.name, "", request.headers, {}) != nvrtc_success) return true;
+  const llvm::scope_exit destroy([&] { nvrtc.call("nvrtcDestroyProgram", &empty); });
+  return nvrtc.compile(empty, options) != nvrtc_success || nvrtc.fetch(empty, "TileIR").size() != size;
+}
+
 Result<Reply> compile(const CompileRequest& request) {
   const auto loaded = load(request.compiler);
   const auto arch = loaded ? choose_arch(**loaded, request) : loaded.error();
@@ -177,6 +192,7 @@ Result<Reply> compile(const CompileRequest& request) {
   Reply reply = fetch_image(nvrtc, program, request, *arch);
   reply.log = std::move(log);
   reply.reads = std::move(reads);
+  reply.has_tile_kernels = has_tile_kernels(nvrtc, program, request, *arch);
   return reply;
 }
 

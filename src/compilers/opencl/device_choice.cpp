@@ -35,6 +35,7 @@ std::string machine_stamp() {
   for (const std::string& place :
        {std::string("/etc/OpenCL/vendors"), environment("OCL_ICD_VENDORS"), environment("OPENCL_VENDOR_PATH"),
         environment("CONDA_PREFIX") + "/etc/OpenCL/vendors"}) {
+    if (place.empty()) continue;
     stamp.push_back(file_stamp(place));
     for (const std::string& name : list_folder(place)) stamp.push_back(file_stamp(join_path(place, name)));
   }

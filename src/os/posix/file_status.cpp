@@ -4,6 +4,7 @@
 #include <sys/stat.h>
 
 #include <ctime>
+#include <thread>
 
 namespace glyphcc {
 namespace {
@@ -25,6 +26,13 @@ FileTime file_clock() {
   timespec now{};
   clock_gettime(CLOCK_REALTIME_COARSE, &now);
   return as_file_time(now);
+}
+
+FileTime next_file_clock() {
+  const FileTime now = std::chrono::system_clock::now();
+  for (int wait = 0; wait < 40 && file_clock() <= now; ++wait)  // Not for long, if the clock is set back.
+    std::this_thread::sleep_for(std::chrono::microseconds(500));
+  return file_clock();
 }
 
 }  // namespace glyphcc

@@ -104,6 +104,11 @@ struct Step {
 /// In the helper: diagnostics as the text of a log.
 using Report = std::function<std::string(std::vector<Diagnostic>)>;
 
+/// Errs towards yes.
+inline bool may_have_ucn(std::string_view text) {
+  return contains(text, "\\u") || contains(text, "\\U") || contains(text, "\\N");
+}
+
 constexpr std::string_view missing_header_text = "open source file \"";
 
 /// Whether the one error in NVRTC's log is a header that it has not found.

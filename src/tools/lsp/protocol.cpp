@@ -95,6 +95,7 @@ Protocol Protocol::negotiate(const Json& capabilities) {
       member(capabilities, {"textDocument", "publishDiagnostics", "relatedInformation"}) == Json(true);
   protocol.action_literals =
       member(capabilities, {"textDocument", "codeAction", "codeActionLiteralSupport"}) != Json(nullptr);
+  protocol.applies_edits = member(capabilities, {"workspace", "applyEdit"}) == Json(true);
   protocol.progress = member(capabilities, {"window", "workDoneProgress"}) == Json(true);
   protocol.versioned_edits =
       member(capabilities, {"workspace", "workspaceEdit", "documentChanges"}) == Json(true);
@@ -106,17 +107,17 @@ Json Protocol::capabilities() const {
   return Object{
       {"serverInfo", Object{{"name", "glyphcc"}, {"version", GLYPHCC_VERSION}}},
       {"capabilities",
-       Object{
-           {"positionEncoding", encoding_names[static_cast<int>(encoding)]},
-           {"textDocumentSync", Object{{"openClose", true}, {"change", incremental}, {"save", true}}},
-           {"hoverProvider", true},
-           {"completionProvider", Object{{"triggerCharacters", Array{"\\", "^"}}}},
-           {"codeActionProvider", action_literals
-                                      ? Json(Object{{"codeActionKinds", Array{quick_fix_kind, fix_all_kind}}})
-                                      : Json(true)},
-           {"executeCommandProvider", Object{{"commands", action_literals ? Array() : Array{edit_command}}}},
-           {"workspace",
-            Object{{"workspaceFolders", Object{{"supported", true}, {"changeNotifications", true}}}}}}}};
+       Object{{"positionEncoding", encoding_names[static_cast<int>(encoding)]},
+              {"textDocumentSync", Object{{"openClose", true}, {"change", incremental}, {"save", true}}},
+              {"hoverProvider", true},
+              {"completionProvider", Object{{"triggerCharacters", Array{"\\", "^"}}}},
+              {"codeActionProvider",
+               action_literals ? Json(Object{{"codeActionKinds", Array{quick_fix_kind, fix_all_kind}}})
+                               : Json(true)},
+              {"executeCommandProvider",
+               Object{{"commands", action_literals || !applies_edits ? Array() : Array{edit_command}}}},
+              {"workspace",
+               Object{{"workspaceFolders", Object{{"supported", true}, {"changeNotifications", true}}}}}}}};
 }
 
 std::optional<SourceOffset> Protocol::read_offset(const Text& text, const Json& position) const {

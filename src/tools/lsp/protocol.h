@@ -37,6 +37,7 @@ struct Protocol {
   bool markdown = false;
   bool related_information = false;
   bool action_literals = false;  ///< Otherwise a code action is a command, whose edit the server then sends.
+  bool applies_edits = false;
   bool progress = false;
   bool versioned_edits = false;
 

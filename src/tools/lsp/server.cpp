@@ -269,6 +269,7 @@ class Server {
     if (!document) return not_open(params);
     const auto range = protocol_.read_range(document->text, member(params, {"range"}));
     if (!range) return Error{"a range needs a start that is not after its end"};
+    if (!protocol_.action_literals && !protocol_.applies_edits) return Json(Array());
     const Array& only = array_of(member(params, {"context", "only"}));
     const auto wanted = [&](std::string_view kind) {
       return only.empty() || std::ranges::any_of(only, [&](const Json& prefix) {
@@ -313,6 +314,7 @@ class Server {
     const Array& arguments = array_of(member(params, {"arguments"}));
     if (string_of(member(params, {"command"})) != edit_command || arguments.size() != 1)
       return Error{concat("the only command is ", edit_command, ", which takes one edit")};
+    if (!protocol_.applies_edits) return Error{"the editor has not declared workspace.applyEdit"};
     send(Object{{"id", concat("glyphcc/edit/", ++edits_)},
                 {"method", "workspace/applyEdit"},
                 {"params", Object{{"edit", arguments.front()}}}});

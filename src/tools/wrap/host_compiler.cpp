@@ -7,6 +7,7 @@
 #include "os/files.h"
 #include "os/paths.h"
 #include "os/process.h"
+#include "source/literals.h"
 #include "source/tokens.h"
 #include "text/unicode.h"
 
@@ -37,6 +38,16 @@ Characters rejected(Strings command, Characters characters, bool is_clang) {
     if (!is_clang) break;
   }
   return found;
+}
+
+/// Errs towards yes, and is quicker than the lexer.
+bool may_have_unicode_suffix(std::string_view text) {
+  for (size_t at = text.find('_', 1); at != std::string_view::npos; at = text.find('_', at + 1)) {
+    if (text[at - 1] != '"' && text[at - 1] != '\'') continue;
+    const auto* end = std::find_if_not(text.begin() + at, text.end(), is_word);
+    if (end != text.end() && (!is_ascii(*end) || *end == '\\')) return true;
+  }
+  return false;
 }
 
 }  // namespace
@@ -95,6 +106,27 @@ Alphabet HostCompiler::alphabet(const Characters& characters, const Arguments& a
   alphabet.unreadable =
       pedantry.empty() || is_clang() ? alphabet.refused : rejected(command, characters, is_clang());
   return alphabet;
+}
+
+std::set<std::string> HostCompiler::refused_suffixes(const std::string& text) const {
+  std::set<std::string> names;
+  if (!may_have_unicode_suffix(text)) return names;
+  Lexer lexer(text);
+  for (Token token = lexer.next(); token.kind != Token::Kind::end; token = lexer.next()) {
+    if (token.kind != Token::Kind::string && token.kind != Token::Kind::character) continue;
+    if (std::string name = name_of(split_literal(token.range.in(text)).suffix); !is_ascii(name))
+      names.insert(std::move(name));
+  }
+  if (!names.empty() && !takes_suffixes_) {
+    const auto scratch = ScratchFolder::create();
+    const std::string path = scratch ? join_path(scratch->path(), "suffix.cpp") : "";
+    const auto said = scratch && write_file(path, "int operator\"\"_\\u00B5(char);\n")
+                          ? run({{program_, "-fsyntax-only", "-w", "-std=c++11", path}})
+                          : Error{};
+    takes_suffixes_ = said && said->ending.status == 0;
+  }
+  if (takes_suffixes_ == true) names.clear();
+  return names;
 }
 
 }  // namespace glyphcc::wrap

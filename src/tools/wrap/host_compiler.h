@@ -44,6 +44,10 @@ class HostCompiler {
   /// Has it declare a name with each of `characters`, in the dialect that `arguments` choose.
   [[nodiscard]] Alphabet alphabet(const Characters& characters, const Arguments& arguments, bool is_c) const;
 
+  /// The non-ASCII names in `text` that follow a closing quote, as in `operator""_µm`, unless it takes them
+  /// there. GCC before 14 does not.
+  [[nodiscard]] std::set<std::string> refused_suffixes(const std::string& text) const;
+
  private:
   struct Identity {
     bool is_clang = false;
@@ -53,6 +57,7 @@ class HostCompiler {
 
   std::string program_;
   mutable std::optional<Identity> identity_;
+  mutable std::optional<bool> takes_suffixes_;
 };
 
 }  // namespace glyphcc::wrap

@@ -95,6 +95,10 @@ Result<Input> read_input(const Operand& source, const Invocation& call, const Se
   for (const char32_t c : characters) {
     if (disguises_all || (is_cuda && !is_portable_in_names(c))) input.disguised.insert(c);
   }
+  for (const File& file : input.unit.files) {
+    for (const std::string& name : is_c ? std::set<std::string>() : host.refused_suffixes(file.text))
+      input.disguised.merge(characters_of(name));
+  }
   input.copies = needed_copies(input.unit, input.request, input.disguised);
 
   for (File& file : input.unit.files) {

@@ -7,6 +7,7 @@
 #include <deque>
 
 #include "os/paths.h"
+#include "source/tokens.h"
 #include "tools/wrap/disguise.h"
 #include "tools/wrap/first_step.h"
 #include "tools/wrap/function_names.h"
@@ -107,8 +108,11 @@ class TwoSteps {
     if (!input.host_names.empty())
       read.text = with_names_restored(with_function_names_unwrapped(read.text), input.host_names);
     if (is_for_clang) read.text = without_trigraphs(std::move(read.text));
+    const bool is_cxx = input.language == Language::cxx;
+    const auto suffixes = is_cxx ? host_.refused_suffixes(read.text) : std::set<std::string>();
     SecondText mangled = mangle_preprocessed(read.text, session_.limits, [&](std::string_view name) {
-      return input.language == Language::cuda || input.alphabet.refuses(name);
+      return input.language == Language::cuda || input.alphabet.refuses(name) ||
+             (!suffixes.empty() && suffixes.contains(name_of(name)));
     });
     result_.log += read.errors + mangled.errors;
     if (!read.errors.empty() || !mangled.errors.empty()) result_.status = std::max(result_.status, 1);

@@ -73,7 +73,9 @@ Result<CallOptions> read_call_options(const Strings& options) {
     }
     extend(read.fixed, argument.words);
   }
-  if (arguments.has(Option::line_info)) read.fixed.push_back(absolute_path("."));
+  const auto is_relative = [](const std::string& folder) { return !folder.starts_with('/'); };
+  if (arguments.has(Option::line_info) || std::ranges::any_of(read.folders, is_relative))
+    read.fixed.push_back(absolute_path("."));
   return read;
 }
 

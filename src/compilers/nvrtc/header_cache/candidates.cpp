@@ -8,6 +8,7 @@
 #include "base/hash.h"
 #include "base/wire.h"
 #include "compilers/nvrtc/header_cache/survey.h"
+#include "os/paths.h"
 #include "unit/stand_ins.h"
 
 namespace glyphcc {
@@ -33,7 +34,10 @@ Candidates::Candidates(const CompileRequest& request, CallOptions options, std::
                                                                  .target = request.target,
                                                                  .relocatable = request.relocatable});
   for (StartStep& step : steps) {
-    key = digest(concat(key, step.directives));
+    const std::string folder = folder_part(request.main.name);
+    const bool is_beside =
+        std::ranges::any_of(step.headers, [&](const std::string& name) { return is_file(folder + name); });
+    key = digest(concat(key, step.directives, is_beside ? absolute_path(folder + '.') : ""));
     Record record = store.get_as<Record>(key).value_or(Record());
     for (const NamedText& header : request.headers) {
       // With no folder to search, the record of NVRTC's reads would not show a search for a header.
@@ -42,6 +46,20 @@ Candidates::Candidates(const CompileRequest& request, CallOptions options, std::
     sort_unique(record.seen);
     levels_.push_back({std::move(step), key, std::move(record)});
   }
+  for (size_t level = 0; level < levels_.size(); ++level) {
+    if (const Snapshot changing = levels_[level].record.changing; !changing.holds())
+      start_again(level, changing);
+  }
+}
+
+void Candidates::start_again(size_t level, const Snapshot& outdated) {
+  constexpr size_t most_files = 8;
+  Snapshot changing;
+  for (const auto& [path, state] : outdated.entries) {
+    if (changing.entries.size() < most_files && state_of(path) != state) changing.add(path);
+  }
+  levels_[level].record.changing = std::move(changing);
+  for (Level& later : std::span(levels_).subspan(level)) later.record.sightings.clear();
 }
 
 std::string Candidates::seen_part(const Inputs& inputs, const Level& level) {
@@ -133,9 +151,9 @@ Result<Candidate> Candidates::choose(const Shelf& shelf) {
     Candidate one = candidate(level);
     one.entry = shelf.find(one.key);
     if (!one.entry) continue;
-    if (!one.entry->serves(request_.main.name)) {  // With other headers, it is coming for the first time.
+    if (!one.entry->serves(request_.main.name)) {
       shelf.remove(one.key);
-      for (Level& later : std::span(levels_).subspan(level)) later.record.sightings.clear();
+      start_again(level, one.entry->reads);
     } else if (!one.entry->refusal.empty()) {
       refusal = Error{one.entry->refusal};
       end = level;

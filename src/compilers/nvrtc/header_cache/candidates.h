@@ -39,6 +39,7 @@ class Candidates {
   struct Record {
     Strings seen;                   ///< The names of the inputs that its headers look for; sorted.
     std::vector<Inputs> sightings;  ///< The latest few.
+    Snapshot changing;              ///< The files that outdated it last, as they were at the latest sighting.
     bool is_new = true;
   };
 
@@ -51,6 +52,9 @@ class Candidates {
   [[nodiscard]] static std::string seen_part(const Inputs& inputs, const Level& level);
   [[nodiscard]] Candidate candidate(size_t level) const;
   [[nodiscard]] bool is_due(const Level& level) const;
+
+  /// With other headers, this part and all longer ones are coming for the first time.
+  void start_again(size_t level, const Snapshot& outdated);
   [[nodiscard]] bool store(const Level& level) const;
 
   /// The level below `end` that is to be precompiled now.

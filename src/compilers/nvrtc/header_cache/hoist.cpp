@@ -42,7 +42,8 @@ std::string opening_includes(const NamedText& header, const CompileRequest& requ
       break;
     }
   }
-  return guard.empty() || includes.empty() ? includes : concat("#ifndef ", guard, '\n', includes, "#endif\n");
+  if (guard.empty() || includes.empty()) return includes;
+  return concat("#ifndef ", guard, "\n#define ", guard, '\n', includes, "#undef ", guard, "\n#endif\n");
 }
 
 }  // namespace

@@ -60,7 +60,7 @@ std::string first_complaint(std::string_view log) {
 Result<Making> make_precompiled(const CompileRequest& request, const PchPlan& plan, const RunNvrtc& run) {
   CompileRequest making = with_pch_option(request, plan, "--create-pch=");
   // The file is written at the stop. The error then spares all the rest, and its warnings of what is unused.
-  making.main = {join_path(parent_path(request.main.name), start_name),
+  making.main = {concat(folder_part(request.main.name), start_name),
                  concat(request.main.text.substr(0, plan.last.end), stop, "#error stop\n")};
   making.name_expressions.clear();
   making.records_reads = true;

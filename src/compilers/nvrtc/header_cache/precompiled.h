@@ -23,6 +23,9 @@ struct PchPlan {
   std::string path;
 };
 
+/// A name up to its last slash, as it is spelt. NVRTC puts that in front of the headers that it looks for.
+inline std::string folder_part(const std::string& name) { return name.substr(0, name.rfind('/') + 1); }
+
 struct Making {
   std::string log;  ///< What NVRTC says of the headers. It does not say that again when it reads the file.
   std::string refusal;  ///< Why there is no file; empty if there is one.

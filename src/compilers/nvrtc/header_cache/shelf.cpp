@@ -15,8 +15,6 @@
 namespace glyphcc {
 namespace {
 
-std::string folder_part(const std::string& name) { return name.substr(0, name.rfind('/') + 1); }
-
 /// Why what has been precompiled would not be the same for the next compile; empty if it would.
 std::string varying_header(const CompileRequest& request, const PchPlan& plan, const Snapshot& reads) {
   const auto varies = [](std::string_view text) {
@@ -25,6 +23,8 @@ std::string varying_header(const CompileRequest& request, const PchPlan& plan, c
   const auto reason = [](const std::string& name) {
     return concat('\'', name, "' reads the clock or the main file's name");
   };
+  if (varies(request.main.text.substr(0, plan.last.end)) || std::ranges::any_of(request.options, varies))
+    return reason(request.main.name);
   for (const NamedText& header : request.headers) {
     if (varies(header.text) && std::ranges::count(plan.withheld, header.name) == 0)
       return reason(header.name);
@@ -116,7 +116,7 @@ Result<ShelfEntry> Shelf::make(const std::string& key, const CompileRequest& req
     entry.refusal = "glyphcc cannot tell which files this NVRTC reads";
     entry.reads = {};
   }
-  if (!entry.reads.holds()) return Error{"a header changed meanwhile"};
+  if (!entry.reads.holds()) entry.refusal = "a header changed meanwhile";
   if (std::string reason = varying_header(request, plan, entry.reads); !reason.empty())
     entry.refusal = std::move(reason);
   if (entry.refusal.empty()) {

@@ -9,8 +9,9 @@
 namespace glyphcc::exec {
 namespace {
 
+/// A universal character name does not count as ASCII, since NVRTC cuts one in a string to a byte.
 bool is_all_ascii(const Input& input) {
-  const auto ascii = [](std::string_view text) { return is_ascii(text); };
+  const auto ascii = [](std::string_view text) { return is_ascii(text) && !may_have_ucn(text); };
   return ascii(input.source) && std::ranges::all_of(input.headers, ascii, &Header::text) &&
          std::ranges::all_of(input.name_expressions, ascii) && std::ranges::all_of(input.options, ascii);
 }
