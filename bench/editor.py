@@ -131,17 +131,17 @@ def edit_times(ours: bool, subject: Subject) -> dict[str, float]:
 
 
 def steady_typing(ours: bool, subject: Subject) -> float:
-    """From the last of a row of keys to its diagnostic. The typing starts as the file opens, with an error,
-    and each key comes before the compile of the one before could end."""
-    session = Session(ours, subject)
-    session.client.open("k0.cu", session.source)
+    """From the last of forty keys to its diagnostic. They come ten a second from the moment that the file
+    opens, so each overtakes a compile that parses the headers."""
     times = []
-    for _ in range(7):
-        for _ in range(20):
+    for _ in range(3):
+        session = Session(ours, subject)
+        session.client.open("k0.cu", session.source)
+        for _ in range(39):
             session.type()
             time.sleep(0.1)
         times.append(session.typo(0))
-    session.stop()
+        session.stop()
     return statistics.median(times)
 
 

@@ -9,7 +9,6 @@
 #include "text/embedding.h"
 
 namespace glyphcc {
-namespace {
 
 /// Bytes that are made when they are first asked for.
 class Lazy {
@@ -23,6 +22,8 @@ class Lazy {
   mutable std::once_flag once_;
   mutable std::string bytes_;
 };
+
+namespace {
 
 std::string text_of(const char* text) { return text ? text : ""; }
 

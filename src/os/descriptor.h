@@ -13,7 +13,8 @@ namespace glyphcc {
 class Descriptor {
  public:
   explicit Descriptor(int number = -1) : number_(number), file_(file_of(number)) {}
-  Descriptor(Descriptor&& other) noexcept : number_(std::exchange(other.number_, -1)), file_(other.file_) {}
+  Descriptor(Descriptor&& other) noexcept
+      : number_(std::exchange(other.number_, -1)), file_(std::move(other.file_)) {}
   Descriptor& operator=(Descriptor&& other) noexcept {
     std::swap(number_, other.number_);
     std::swap(file_, other.file_);

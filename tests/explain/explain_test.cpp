@@ -187,7 +187,7 @@ TEST(Explain, ReadsTheRealHeadersOnlyWhereTheyCanHelp) {
     Folder folder;
     folder.write("bin/c++", concat("#!/bin/sh\necho >>'", folder.path("asked"), "'\nexec g++ \"$@\"\n"));
     ASSERT_THAT(folder.run({"chmod", "+x", "bin/c++"}), succeeds());
-    folder.environment = {concat("PATH=", folder.path("bin"), ':', environment("PATH"))};
+    folder.environment.push_back(concat("PATH=", folder.path("bin"), ':', environment("PATH")));
     folder.write("k.cu", source);
     const std::vector<Diagnostic> first = folder.check({"k.cu", "--backend=nvrtc"});
     EXPECT_EQ(folder.check({"k.cu", "--backend=nvrtc"}), first);

@@ -141,7 +141,7 @@ TEST(NvccBehindAScript, IsExplainedAndWatched) {
               succeeds());
   folder.write("bin/nvcc", concat("#!/bin/sh\nexec '", folder.path("cuda/bin/nvcc"), "' \"$@\"\n"));
   ASSERT_THAT(folder.run({"chmod", "+x", "bin/nvcc"}), succeeds());
-  folder.environment = {concat("PATH=", folder.path("bin"), ':', environment("PATH"))};
+  folder.environment.push_back(concat("PATH=", folder.path("bin"), ':', environment("PATH")));
   folder.write("typo.cu", "int main() { ⟦cudaFre⟧(0); }\n");
   EXPECT_THAT(folder.check({"typo.cu"}), ElementsAre(ErrorAtMark(HasSubstr("did you mean 'cudaFree'"))));
 

@@ -21,11 +21,14 @@ TEST(NewestNvrtc, ReadsTheHeadersThatItCarriesWhenAsked) {
   const Folder folder;
   folder.write(
       "k.cu",
-      "#include <cuda_runtime_api.h>\n#include <cuda/std/version>\n__device__ int v = CCCL_VERSION;\n");
-  const Finished finished = folder.glyphcc({"compile", "-v", "k.cu", "--nvrtc", GLYPHCC_TEST_NVRTC_NEWEST,
-                                            "--use-bundled-headers=" + folder.path("bundled")});
-  EXPECT_THAT(finished, exits(0, Not(HasSubstr(" -I"))));
-  EXPECT_TRUE(folder.has("bundled"));
+      "#include <cuda/std/version>\n#include <cuda_runtime_api.h>\n__device__ int v = CCCL_VERSION;\n");
+  const Finished finished = folder.glyphcc(
+      {"compile", "k.cu", "-o", "-", "--nvrtc", GLYPHCC_TEST_NVRTC_NEWEST, "--use-bundled-headers=bundled"});
+  ASSERT_THAT(finished, succeeds());
+  const std::string header = folder.read("bundled/cccl/cuda/std/__cccl/version.h");
+  constexpr std::string_view lead = "#define CCCL_VERSION ";
+  std::string_view rest = std::string_view(header).substr(header.find(lead) + lead.size());
+  EXPECT_THAT(finished.out, HasSubstr(concat("v = ", consume_number(rest).value_or(0), ';')));
 }
 
 }  // namespace

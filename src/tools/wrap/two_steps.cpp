@@ -119,8 +119,9 @@ class TwoSteps {
 
     if (input.language == Language::c) return with_c_function_names(std::move(mangled));
     const NameReader reader = reader_of(call_, input);
-    const std::string pragmas =
-        reader.kind == NameReader::Kind::nvcc_host_pass ? name_pragmas(mangled.names) : "";
+    // The nvcc back end keeps no host code, so it can do without the way back to the user's names.
+    const bool restores = reader.kind == NameReader::Kind::nvcc_host_pass && session_.stub.empty();
+    const std::string pragmas = restores ? name_pragmas(mangled.names) : "";
     return with_lines_in_front(with_cxx_function_names(std::move(mangled), reader), pragmas);
   }
 

@@ -33,11 +33,11 @@ Candidates::Candidates(const CompileRequest& request, CallOptions options, std::
                                                                  .format = request.format,
                                                                  .target = request.target,
                                                                  .relocatable = request.relocatable});
+  const std::string folder = folder_part(request.main.name);
   for (StartStep& step : steps) {
-    const std::string folder = folder_part(request.main.name);
-    const bool is_beside =
-        std::ranges::any_of(step.headers, [&](const std::string& name) { return is_file(folder + name); });
-    key = digest(concat(key, step.directives, is_beside ? absolute_path(folder + '.') : ""));
+    const bool is_beside = std::ranges::any_of(
+        step.headers, [&](const std::string& name) { return is_file(concat(folder, name)); });
+    key = digest(concat(key, step.directives, is_beside ? absolute_path(concat(folder, '.')) : ""));
     Record record = store.get_as<Record>(key).value_or(Record());
     for (const NamedText& header : request.headers) {
       // With no folder to search, the record of NVRTC's reads would not show a search for a header.

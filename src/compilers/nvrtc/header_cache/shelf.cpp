@@ -8,6 +8,7 @@
 #include "base/wire.h"
 #include "compilers/nvrtc/header_cache/pch_file.h"
 #include "compilers/repeatable.h"
+#include "os/files.h"
 #include "os/paths.h"
 #include "os/process.h"
 #include "worker/worker.h"
