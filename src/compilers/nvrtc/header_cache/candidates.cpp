@@ -123,7 +123,7 @@ Result<size_t> Candidates::to_be_made(const std::optional<Candidate>& shelved, s
   while (end > first && (levels_[end - 1].step.headers.empty() || !is_due(levels_[end - 1]))) --end;
   if (end <= first) return not_yet;
 
-  Survey survey(request_, options_, shelved && shelved->entry ? shelved->entry->reads : Snapshot(),
+  Survey survey(request_, options_, shelved ? shelved->entry->reads : Snapshot(),
                 shelved ? levels_[shelved->level].record.seen : Strings());
   Result<size_t> best = Error{"they are too light to gain from it"};
   uint64_t bytes = 0;

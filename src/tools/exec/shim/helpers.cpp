@@ -1,6 +1,5 @@
 #include "tools/exec/shim/helpers.h"
 
-#include <dlfcn.h>
 #include <fcntl.h>
 #include <poll.h>
 #include <pthread.h>
@@ -19,6 +18,7 @@
 
 #include "base/wire.h"
 #include "os/channel.h"
+#include "os/system.h"
 #include "tools/exec/shim/embedder.h"
 
 namespace glyphcc::exec {
@@ -64,9 +64,7 @@ Pool& pool() {
 const Pool& made_on_loading = pool();
 
 std::string helper_program() {
-  Dl_info info{};
-  dladdr(reinterpret_cast<void*>(&helper_program), &info);
-  const std::string_view shim = info.dli_fname;
+  const std::string shim = binary_at(reinterpret_cast<void*>(&helper_program));
   return concat(shim.substr(0, shim.rfind('/')), "/../../bin/glyphcc");
 }
 
