@@ -26,9 +26,15 @@ namespace {
 
 struct Connection {
   Channel channel;
+  pid_t starter;  ///< Our child, which leaves the helper in its place as an orphan. 0 once it is reaped.
   bool busy = true;
 
-  explicit Connection(int socket) : channel(socket) {}
+  Connection(int socket, pid_t child) : channel(socket), starter(child) {}
+
+  void reap_starter() {
+    const pid_t child = std::exchange(starter, 0);
+    while (child != 0 && waitpid(child, nullptr, 0) < 0 && errno == EINTR) continue;
+  }
 
   /// An idle helper says nothing, unless it has gone.
   [[nodiscard]] bool is_ready() const {
@@ -78,9 +84,8 @@ Strings helper_environment() {
   return entries;
 }
 
-/// Gives 0, or an `errno`. The child leaves an orphan in its place at once, which the program cannot wait
-/// for.
-int spawn_helper(std::string program, int socket) {
+/// Gives 0, or an `errno`.
+int spawn_helper(std::string program, int socket, pid_t& child) {
   std::string argument(helper_argument);
   char* const arguments[] = {program.data(), argument.data(), nullptr};
   Strings entries = helper_environment();
@@ -103,25 +108,21 @@ int spawn_helper(std::string program, int socket) {
   sigemptyset(&signals);
   posix_spawnattr_setsigmask(&attributes, &signals);
 
-  pid_t child = 0;
   const int failure = posix_spawn(&child, arguments[0], &actions, &attributes, arguments, environment.data());
-  while (failure == 0 && waitpid(child, nullptr, 0) < 0 && errno == EINTR) continue;
   posix_spawnattr_destroy(&attributes);
   posix_spawn_file_actions_destroy(&actions);
   return failure;
 }
 
-/// Gives our end of the new helper's socket.
-Result<int> start_helper() {
+Result<Connection*> start_helper() {
   const std::string program = helper_program();
   const auto ends = Channel::connect();
-  int failure = ends ? spawn_helper(program, ends->second.descriptor()) : errno;
-  if (failure == 0) {
-    // Never the number of a standard stream that the program has closed, and may still write to.
-    const int socket = fcntl(ends->first.descriptor(), F_DUPFD_CLOEXEC, STDERR_FILENO + 1);
-    if (socket >= 0) return socket;
-    failure = errno;
-  }
+  // Never the number of a standard stream that the program has closed, and may still write to.
+  const int socket = ends ? fcntl(ends->first.descriptor(), F_DUPFD_CLOEXEC, STDERR_FILENO + 1) : -1;
+  pid_t child = 0;
+  const int failure = socket >= 0 ? spawn_helper(program, ends->second.descriptor(), child) : errno;
+  if (failure == 0) return &pool().connections.emplace_back(socket, child);
+  if (socket >= 0) close(socket);
   return Error{concat("cannot start '", program, "': ", std::generic_category().message(failure))};
 }
 
@@ -133,9 +134,7 @@ Result<Connection*> acquire() {
   for (Connection& one : connections) {
     if (!std::exchange(one.busy, true)) return &one;
   }
-  const auto started = start_helper();
-  if (!started) return started.error();
-  return &connections.emplace_back(*started);
+  return start_helper();
 }
 
 /// Lets the helper wait for the next thread, unless it has failed.
@@ -145,13 +144,15 @@ void release(Connection* connection, bool has_failed) {
   if (has_failed) pool().connections.remove_if([&](const Connection& one) { return &one == connection; });
 }
 
-std::optional<Step> exchange(const Channel& channel, const Request& request, const Compile& compile,
+std::optional<Step> exchange(Connection& connection, const Request& request, const Compile& compile,
                              const std::function<void()>& meanwhile) {
+  const Channel& channel = connection.channel;
   const auto send = [&](const auto& message) {
     return channel.send(wire::encode(message), Deadline::after(patience_in_seconds));
   };
   bool is_sent = send(request);
   if (meanwhile) meanwhile();
+  connection.reap_starter();  // No sooner, since it takes milliseconds to load.
   while (is_sent) {
     const auto bytes = channel.receive(Deadline::after(patience_in_seconds));
     auto step = bytes ? wire::decode<Step>(*bytes) : std::nullopt;
@@ -169,7 +170,7 @@ Result<Step> converse(Request request, const Compile& compile, const std::functi
   for (int attempt = 0; attempt < 2; ++attempt) {
     const auto connection = acquire();
     if (!connection) return connection.error();
-    auto last = exchange((*connection)->channel, request, compile, meanwhile);
+    auto last = exchange(**connection, request, compile, meanwhile);
     release(*connection, !last);
     if (last) return std::move(*last);
   }
