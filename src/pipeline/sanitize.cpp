@@ -73,9 +73,8 @@ bool misses_header(const Unit& unit) {
 bool has_device_macro(const Unit& unit) {
   if (std::ranges::none_of(unit.files, has_device_code, &File::text)) return false;
   const PerFile<Outline> outlines = outlines_of(unit.files);
-  const Flows flows(definitions_of(outlines), {Sink::Kind::unseen, {}, [](const Word& word) {
-                                                 return has_device_code(std::string(word.text));
-                                               }});
+  const auto marks_device = [](const Word& word) { return is_device_keyword(word.text); };
+  const Flows flows(definitions_of(outlines), {Sink::Kind::unseen, {}, marks_device});
   return std::ranges::any_of(outlines.front().code,
                              [&](const Word& word) { return flows.holds_harmed(word); });
 }

@@ -109,11 +109,15 @@ std::vector<KernelDeclaration> find_kernels(const Code& code) {
   return kernels;
 }
 
+bool is_device_keyword(std::string_view word) {
+  return is_listed(word, "__global__ __device__ __constant__ __managed__ __kernel");
+}
+
 bool has_device_code(const std::string& text) {
   bool has_it = false;
   if (!contains_any(text, "__global__|__device__|__constant__|__managed__|__kernel")) return false;
   for_each_name(text, [&](std::string_view word, SourceRange /*range*/) {
-    has_it = has_it || is_listed(word, "__global__ __device__ __constant__ __managed__ __kernel");
+    has_it = has_it || is_device_keyword(word);
   });
   return has_it;
 }

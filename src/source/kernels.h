@@ -15,7 +15,10 @@ struct KernelDeclaration {
 
 std::vector<KernelDeclaration> find_kernels(const Code& code);
 
-/// Whether a keyword of CUDA or OpenCL marks something as the device's, in any branch or macro.
+/// Whether it is a keyword by which CUDA or OpenCL marks something as the device's.
+bool is_device_keyword(std::string_view word);
+
+/// Whether it has such a keyword, in any branch or macro.
 bool has_device_code(const std::string& text);
 
 /// The arrays that are `__constant__`. Only their names and scopes are filled in.

@@ -123,12 +123,13 @@ class StandInOutlines {
   std::multimap<std::string_view, std::string> includes_;
 };
 
+std::string unless_defined(std::string_view name, std::string_view line) {
+  return concat("#ifndef ", name, '\n', line, "\n#endif\n");
+}
+
 /// The directives that define a macro of the table after `header`. Empty if none are needed.
 std::string directives_for(std::string_view name, std::string_view value, std::string_view header) {
   static const StandInOutlines& outlines = *new StandInOutlines;  // Other threads may be compiling at exit.
-  const auto unless_defined = [&](const std::string& line) {
-    return concat("#ifndef ", name, '\n', line, "\n#endif\n");
-  };
   if (std::string_view feature = name; consume(feature, "__cpp_lib_")) {
     const auto* home =
         std::ranges::find_if(features, [&](auto one) { return is_listed(feature, one.second); });
@@ -136,14 +137,14 @@ std::string directives_for(std::string_view name, std::string_view value, std::s
       return {};
     return concat("#if __CUDACC_VER_MAJOR__ >= 12 && __cplusplus >= 201703L\n#if __has_include(<cuda/std/",
                   home->first == "algorithm" ? "numeric" : home->first, ">)\n",
-                  unless_defined(concat("#define ", name, ' ', value)), "#endif\n#endif\n");
+                  unless_defined(name, concat("#define ", name, ' ', value)), "#endif\n#endif\n");
   }
   if (const std::string_view definer = outlines.definer(name, header); !definer.empty())
-    return outlines.leads_to(header, definer) ? "" : unless_defined(concat("#include <", definer, '>'));
-  if (!value.starts_with('?')) return unless_defined(concat("#define ", name, ' ', value));
+    return outlines.leads_to(header, definer) ? "" : unless_defined(name, concat("#include <", definer, '>'));
+  if (!value.starts_with('?')) return unless_defined(name, concat("#define ", name, ' ', value));
   // This counts as defined, and any other use of it is an error, in a condition too.
   return unless_defined(
-      concat("#define ", name, value == "?" ? " " : "(...) ", name, "_is_only_in_the_hosts_header()"));
+      name, concat("#define ", name, value == "?" ? " " : "(...) ", name, "_is_only_in_the_hosts_header()"));
 }
 
 }  // namespace
@@ -177,7 +178,7 @@ HeaderMacros find_header_macros(const LoadedFiles& files, const Environment& env
       const bool is_machines = headers == "*" && !is_windows;  // MSVC has none of those.
       if (!is_machines && !is_listed(header, headers) && !is_listed(concat(header, edition), headers))
         continue;
-      const std::string more = is_machines ? concat("#ifndef ", name, "\n#define ", line, "\n#endif\n")
+      const std::string more = is_machines ? unless_defined(name, concat("#define ", line))
                                            : directives_for(name, trim(line.substr(name.size())), header);
       if (!more.empty()) found.names.emplace_back(name);
       text += more;

@@ -46,7 +46,8 @@ std::string fuzz_expectations(std::string_view bytes) {
   const SourceOffset middle(text->size() / 2);
   const Diagnosis actual{{{.message = "a {{b}} θ", .place = lines.place(name, {middle, middle})}}};
   const Comparison comparison = compare(before.all, actual, ".entry k");
-  if (describe(comparison, ".entry k").empty() != comparison.agrees()) return "a difference is not described";
+  const bool agrees = comparison.missed.empty() && comparison.unexpected.empty();
+  if (describe(comparison, ".entry k").empty() != agrees) return "a difference is not described";
   if (!before.faults.empty()) return {};
   const std::string updated =
       rewrite(*text, {}, update_expectations(*text, name, before.all, before.all, comparison)).text;

@@ -14,8 +14,7 @@
 #include "compilers/repeatable.h"
 #include "options/words.h"
 #include "os/paths.h"
-#include "source/directives.h"
-#include "source/outline.h"
+#include "source/header_tests.h"
 #include "text/decode.h"
 
 namespace glyphcc {
@@ -30,53 +29,6 @@ bool is_obeyed(std::string_view name) {
   const auto starts = [&](std::string_view start) { return name.starts_with(start); };
   return is_listed(name, names) || name.ends_with("_FLAGS") ||
          std::ranges::any_of(split("NV_ NVCC NVVM _NV _TARGET_ CICC_ EDG_ GCC_ CCC_ CLANG_", ' '), starts);
-}
-
-bool mentions_has_include(std::string_view text) {
-  return contains(text, "has_include") || contains(text, "HAS_INCLUDE");
-}
-
-/// The names that a header may ask `__has_include` for, itself or through a macro: each `<name>` and "name"
-/// in its conditions and definitions.
-Strings names_asked_for(const std::string& text) {
-  Strings names;
-  if (!mentions_has_include(text)) return names;
-  for (LineReader reader(text); const Line* line = reader.next();) {
-    if (!is_listed(line->directive, "if elif define")) continue;
-    for (const Token& token : line->operands()) {
-      const std::string_view rest = SourceRange{token.range.begin, line->end}.in(text);
-      const size_t end = rest.find_first_of(">\" ", 1);
-      if (contains("<\"", rest.substr(0, 1)) && end != std::string_view::npos && end > 1 && rest[end] != ' ')
-        names.emplace_back(rest.substr(1, end - 1));
-    }
-  }
-  return names;
-}
-
-/// Whether macros may make the name that a header asks for, so that no path can be watched for it. A macro
-/// that is itself named so may hand on its argument, since its own calls are looked at in turn.
-bool asks_for_made_name(const std::string& text) {
-  if (!mentions_has_include(text)) return false;
-  const Outline outline = outline_of(text, Outline::Parts::directives);
-  const auto asks = [](Words words, const Definition& within) {
-    for (size_t at = 0; at + 2 < words.size(); ++at) {
-      if (!mentions_has_include(words[at].text) || words[at + 1].text != "(") continue;
-      const Words rest = words.subspan(at + 2);
-      const Words name(rest.begin(), std::ranges::find(rest, ")", &Word::text));
-      const auto is_parameter = [&](const Word& word) { return within.parameter(word.text).has_value(); };
-      const bool is_written = contains("<\"", rest.front().text.substr(0, 1));
-      const bool is_handed_on = name.size() == 1 && is_parameter(name.front());
-      if (is_written ? std::ranges::any_of(name, is_parameter)
-                     : !is_handed_on || !mentions_has_include(within.name))
-        return true;
-    }
-    return false;
-  };
-  const auto in_condition = [&](const Directive& one) {
-    return one.has_condition() && asks(one.operands, {});
-  };
-  return std::ranges::any_of(outline.directives, in_condition) ||
-         std::ranges::any_of(outline.definitions, [&](const Definition& one) { return asks(one.body, one); });
 }
 
 /// From the folder of nvcc.
@@ -99,7 +51,7 @@ class Tracker {
     for (const File& file : run.unit.files) {
       if (file.role == File::Role::main || file.role == File::Role::header)
         in_key_.insert(real_path(file.name));
-      for (std::string& name : names_asked_for(file.text)) asked_.insert(std::move(name));
+      for (std::string& name : header_tests_of(file.text).names) asked_.insert(std::move(name));
     }
     std::set<std::string> users;
     for (const std::string& path : run.flags.preprocessing.paths()) users.insert(real_path(path));
@@ -151,8 +103,9 @@ class Tracker {
       watch(path);
       if (is_there && !is_systems) reply_.more_headers.push_back(listed);
       const auto text = is_there ? read_file(path) : Error{};
-      reply_.reads.is_whole &= !text || !asks_for_made_name(*text);
-      for (const std::string& name : text ? names_asked_for(*text) : Strings()) {
+      const HeaderTests tests = text ? header_tests_of(*text) : HeaderTests();
+      reply_.reads.is_whole &= !tests.has_computed_name;
+      for (const std::string& name : tests.names) {
         asked_.insert(name);
         watch(join_path(parent_path(path), name));
       }

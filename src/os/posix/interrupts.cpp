@@ -29,11 +29,11 @@ struct Watch : InterruptWatch {
   std::set<int> inherited_children;
 };
 
-Watch* watch = nullptr;  // A handler can reach only globals.
+Watch& watch() { return static_cast<Watch&>(*interrupt_watch); }
 
 void note_signal(int signal) {
   int none = 0;
-  if (watch->cause.compare_exchange_strong(none, signal)) sem_post(&watch->arrival);
+  if (watch().cause.compare_exchange_strong(none, signal)) sem_post(&watch().arrival);
 }
 
 void replace_handlers(void (*from)(int), void (*to)(int)) {
@@ -48,13 +48,13 @@ void replace_handlers(void (*from)(int), void (*to)(int)) {
 }
 
 [[noreturn]] void clean_up_after_signal() {
-  while (sem_wait(&watch->arrival) != 0) {
+  while (sem_wait(&watch().arrival) != 0) {
   }
-  const int signal = watch->cause;
-  watch->steps.lock();
-  std::call_once(watch->first_child, [] { watch->inherited_children = own_children(); });
-  end_descendants(signal, watch->inherited_children);
-  for (const std::string& folder : watch->folders) remove_scratch(folder);
+  const int signal = watch().cause;
+  watch().steps.lock();
+  std::call_once(watch().first_child, [] { watch().inherited_children = own_children(); });
+  end_descendants(signal, watch().inherited_children);
+  for (const std::string& folder : watch().folders) remove_scratch(folder);
   std::signal(signal, SIG_DFL);
   std::raise(signal);
   std::_Exit(128 + signal);  // The first process of a container cannot be killed by its own signal.
@@ -63,11 +63,11 @@ void replace_handlers(void (*from)(int), void (*to)(int)) {
 }  // namespace
 
 void handle_interrupts() {
-  if (watch) return;
-  interrupt_watch = watch = new Watch;
+  if (interrupt_watch) return;
+  interrupt_watch = new Watch;
   // A write past the limit on a file's size then fails as any other does. Children get the default back.
   if (std::signal(SIGXFSZ, [](int) {}) == SIG_IGN) std::signal(SIGXFSZ, SIG_IGN);
-  sem_init(&watch->arrival, 0, 0);
+  sem_init(&watch().arrival, 0, 0);
   try {
     std::thread(clean_up_after_signal).detach();
   } catch (const std::system_error&) {
@@ -77,17 +77,17 @@ void handle_interrupts() {
 }
 
 void stop_handling_interrupts() {
-  if (!watch) return;
+  if (!interrupt_watch) return;
   replace_handlers(note_signal, SIG_DFL);
-  watch->wait_for_death_if_interrupted();
+  watch().wait_for_death_if_interrupted();
   prctl(PR_SET_CHILD_SUBREAPER, 0);
 }
 
 void expect_children() {
-  if (!watch) return;
-  std::call_once(watch->first_child, [] {
+  if (!interrupt_watch) return;
+  std::call_once(watch().first_child, [] {
     // A shell leaves us the child that it started for `2> >(tee log)`, which is not ours to end.
-    watch->inherited_children = own_children();
+    watch().inherited_children = own_children();
     prctl(PR_SET_CHILD_SUBREAPER, 1);
   });
 }

@@ -25,10 +25,16 @@ struct Wishes {
   bool says_utf8 = false;
 };
 
-/// What `bytes` are to become.
-Result<std::string> recoded(const std::string& path, const std::string& bytes, const Flags& flags,
-                            Wishes wishes) {
-  if (bytes.starts_with(utf8_mark) && is_utf8(bytes)) return bytes;
+/// What a file is to become.
+struct Recoded {
+  std::string bytes;
+  bool is_converted = false;  ///< Otherwise it was UTF-8, and has at most gained a mark.
+  bool is_in_doubt = false;   ///< It is left with no mark, and is also valid in its legacy charset.
+};
+
+Result<Recoded> recoded(const std::string& path, const std::string& bytes, const Flags& flags,
+                        Wishes wishes) {
+  if (bytes.starts_with(utf8_mark) && is_utf8(bytes)) return Recoded{bytes};
   const std::string charset = flags.charset_of(path);
   const bool is_certain = flags.names_charset_of(path);
   const bool marks = wishes.marks;
@@ -40,7 +46,8 @@ Result<std::string> recoded(const std::string& path, const std::string& bytes, c
       return refusal(path, concat("it is valid as UTF-8 and as ", charset,
                                   "; if it is UTF-8, run 'glyphcc recode --bom' on it alone, ",
                                   "and else name it in a 'files' entry of .glyphcc.yaml"));
-    if (!is_in_doubt || !is_certain) return concat(marks ? utf8_mark : "", bytes);
+    if (!is_in_doubt || !is_certain)
+      return Recoded{.bytes = concat(marks ? utf8_mark : "", bytes), .is_in_doubt = is_in_doubt && !marks};
   }
 
   const auto text = decode(bytes, charset);
@@ -53,7 +60,8 @@ Result<std::string> recoded(const std::string& path, const std::string& bytes, c
   const auto exact = decode_exactly(bytes, charset);
   if (!exact) return refusal(path, concat("it would not convert back to the same bytes of ", charset));
   // Without a mark, the entry would have the next run convert this text again.
-  return concat(marks || (is_certain && may_be_legacy(*exact, charset)) ? utf8_mark : "", *exact);
+  const bool needs_mark = marks || (is_certain && may_be_legacy(*exact, charset));
+  return Recoded{.bytes = concat(needs_mark ? utf8_mark : "", *exact), .is_converted = *exact != bytes};
 }
 
 class Recoder {
@@ -91,26 +99,25 @@ class Recoder {
     if (source_kind(path) == SourceKind::none && flags->language == Language::unstated)
       return refusal(path, "its name is not that of a C, C++, CUDA or OpenCL file; give -x if it is one");
     const auto bytes = read_file(path, flags->limits.file_size);
+    if (!bytes) return bytes.error();
     const bool says_utf8 =
         is_named && arguments_.values(Option::input).size() == 1 && !arguments_.has(Option::charset);
-    const auto fresh =
-        bytes ? recoded(path, *bytes, *flags, {arguments_.has(Option::mark), says_utf8}) : bytes;
+    const auto fresh = recoded(path, *bytes, *flags, {arguments_.has(Option::mark), says_utf8});
     if (!fresh) return fresh.error();
-    const bool is_converted = !fresh->ends_with(*bytes);
-    if (!is_converted && !is_ascii(*bytes)) {
-      const std::string charset = flags->charset_of(path);
-      const std::string doubt = concat(", unless it is ", charset, "; if so, say that in a 'files' entry");
+    if (!fresh->is_converted && !is_ascii(*bytes)) {
+      const std::string doubt =
+          concat(", unless it is ", flags->charset_of(path), "; if so, say that in a 'files' entry");
       print_error(concat("glyphcc: note: '", printable(path), "' is UTF-8 already",
-                         !has_mark(*fresh) && may_be_legacy(*bytes, charset) ? doubt : "", '\n'));
+                         fresh->is_in_doubt ? doubt : "", '\n'));
     }
-    if (*fresh == *bytes) return {};
+    if (fresh->bytes == *bytes) return {};
     if (!arguments_.has(Option::check)) {
-      if (auto written = rewrite_file(path, *bytes, *fresh); !written) return written;
+      if (auto written = rewrite_file(path, *bytes, fresh->bytes); !written) return written;
     }
     const auto is_of_settings = [](const CharsetRule& rule) {
       return !rule.pattern.empty() && !is_utf8_charset(rule.charset);
     };
-    has_stale_settings_ |= is_converted && std::ranges::any_of(flags->charsets, is_of_settings);
+    has_stale_settings_ |= fresh->is_converted && std::ranges::any_of(flags->charsets, is_of_settings);
     ++changed_;
     print(printable(path) + '\n');
     return {};

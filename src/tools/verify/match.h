@@ -25,8 +25,6 @@ struct Comparison {
   };
   std::vector<Miss> missed;
   std::vector<Seen> unexpected;
-
-  [[nodiscard]] bool agrees() const { return missed.empty() && unexpected.empty(); }
 };
 
 /// Each diagnostic serves one expectation. If any way of pairing them satisfies all, it is found,

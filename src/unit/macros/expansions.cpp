@@ -7,10 +7,8 @@
 #include <clang/Lex/MacroArgs.h>
 #include <clang/Lex/Preprocessor.h>
 
-#include "os/paths.h"
 #include "source/directives.h"
 #include "source/tokens.h"
-#include "unit/macros/hazards.h"
 
 namespace glyphcc {
 namespace {
@@ -54,19 +52,6 @@ std::string without_quoting(std::string_view text) {
   return letters;
 }
 
-bool holds_names(LiteralUse use) { return use >= LiteralUse::assembly; }
-
-SourceOffset start_of(const Literal& literal) { return literal.range.begin; }
-
-/// The line ends of `text`, each of its own kind: to NVRTC, `__LINE__` does not advance at a splice.
-std::string line_ends(std::string_view text) {
-  std::string ends;
-  for (size_t at = text.find('\n'); at != std::string_view::npos; at = text.find('\n', at + 1)) {
-    ends += text[text.find_last_not_of(" \t", at - 1)] == '\\' ? "\\\n" : "\n";
-  }
-  return ends;
-}
-
 }  // namespace
 
 ExpansionWatcher::ExpansionWatcher(ClangView& view, clang::Preprocessor& preprocessor,
@@ -101,9 +86,9 @@ void ExpansionWatcher::pragma_operator() {
   const auto found =
       last_strings_.find(without_quoting({lexer.getBufferLocation(), lexer.getBuffer().end()}));
   if (found == last_strings_.end() || !found->second) return;
-  Uses& seen = uses_[*found->second];
-  seen.uses.insert(LiteralUse::pragma);
-  seen.outside_expansions |= literal_at(*found->second).use != LiteralUse::pragma;
+  LiteralUses& uses = seen_.uses[*found->second];
+  uses.all.insert(LiteralUse::pragma);
+  uses.outside_expansions |= literal_at(files_, *found->second)->use != LiteralUse::pragma;
 }
 
 void ExpansionWatcher::macro(std::string_view name, clang::SourceRange range,
@@ -166,7 +151,7 @@ void ExpansionWatcher::note_operand(const clang::Token& token, Side side) {
   const std::string spelling = preprocessor_.getSpelling(token);
   const bool is_prefixed = !split_literal(spelling).prefix.empty();
   invocations_.back().operands[without_affixes(spelling)].emplace(*position, is_prefixed);
-  if (side == Side::right && !is_prefixed) after_paste_.insert(*position);
+  if (side == Side::right && !is_prefixed) seen_.after_paste.insert(*position);
 }
 
 void ExpansionWatcher::token(const clang::Token& token) {
@@ -244,19 +229,14 @@ std::optional<Position> ExpansionWatcher::find_literal(const clang::Token& token
   const File& file = files_[position->file];
   while (const size_t length = splice_length(text_from(file.text, position->offset)))
     position->offset += length;
-  return std::ranges::binary_search(file.lexed.literals, position->offset, {}, start_of) ? position
-                                                                                         : std::nullopt;
-}
-
-const Literal& ExpansionWatcher::literal_at(Position position) const {
-  return *std::ranges::lower_bound(files_[position.file].lexed.literals, position.offset, {}, start_of);
+  return literal_at(files_, *position) ? position : std::nullopt;
 }
 
 void ExpansionWatcher::study_literal(const Item& item, Expansion& expansion) {
   if (const auto position = find_literal(item.token)) {
-    uses_[*position].uses.insert(item.use);
-    if (item.use == literal_at(*position).use || !is_string(item.token)) return;
-    uses_[*position].outside_expansions |= item.invocation < 0;
+    seen_.uses[*position].all.insert(item.use);
+    if (item.use == literal_at(files_, *position)->use || !is_string(item.token)) return;
+    seen_.uses[*position].outside_expansions |= item.invocation < 0;
     expansion.literals.push_back(*position);
     return;
   }
@@ -278,7 +258,7 @@ void ExpansionWatcher::study_literal(const Item& item, Expansion& expansion) {
   if (!expansion.pasted.emplace(origins->first, item.use, parts.prefix.empty()).second) return;
   for (const auto& [origin, is_prefixed] : origins->second) {
     const bool gains_prefix = !is_prefixed && !parts.prefix.empty();
-    uses_[origin].uses.insert(gains_prefix ? LiteralUse::unknown : item.use);
+    seen_.uses[origin].all.insert(gains_prefix ? LiteralUse::unknown : item.use);
     expansion.literals.push_back(origin);
   }
 }
@@ -305,7 +285,7 @@ void ExpansionWatcher::study(std::span<const Item> items) {
   const bool has_trigraph = preprocessor_.getLangOpts().Trigraphs && contains(written, "?\?/\\");
   expansion.faithful = expansion.faithful && !has_directive(written) && !has_trigraph;
   expansion.text = spell(items, expansion.faithful);
-  const auto [entry, is_new] = expansions_.try_emplace(*begin, expansion);
+  const auto [entry, is_new] = seen_.expansions.try_emplace(*begin, expansion);
   Expansion& known = entry->second;
   ++known.count;
   if (is_new) return;
@@ -354,119 +334,6 @@ std::string ExpansionWatcher::spell(std::span<const Item> items, bool& faithful)
     text += concat(touches ? "" : " ", spell(items[i]));
   }
   return text + ' ';
-}
-
-void ExpansionWatcher::settle_literal(FileIndex index, Literal& literal, bool widening_unseen) {
-  const Environment& environment = view_.loader().request().environment;
-  File& file = files_[index];
-  const Position position{index, literal.range.begin};
-  const Uses& seen = uses_[position];
-  const std::string spelling =
-      Lexer(file.text, {.trigraphs = environment.trigraphs}).literal_spelling(literal.range);
-  const LiteralParts parts = split_literal(spelling);
-  const auto report = [&](Check check, std::string message) {
-    file.lexed.findings.push_back({check, literal.range, std::move(message)});
-  };
-  if (parts.quote == '\'') {
-    const bool may_fit = !seen.uses.contains(LiteralUse::narrow) && parts.prefix.empty();
-    if (may_fit && (file.is_live(literal.range.begin) || widening_unseen))
-      widened_characters_.insert(position);
-    return;
-  }
-  const bool may_be_widened = widening_unseen && literal.exposed && literal.use == LiteralUse::narrow;
-  const bool as_assumed = seen.uses.empty() || seen.uses == std::set{literal.use};
-  if (as_assumed && !may_be_widened) return;
-
-  LiteralUse use = seen.uses.size() == 1 && !may_be_widened ? *seen.uses.begin() : LiteralUse::unknown;
-  const bool gives_names = std::ranges::any_of(seen.uses, holds_names);
-  if (gives_names && seen.uses.size() == 1) {
-    use = literal.use = *seen.uses.begin();
-  } else if (gives_names && !holds_names(literal.use) &&
-             (environment.flags_unknown || unsettled_.contains(position) || seen.outside_expansions)) {
-    return report(
-        Check::unmangled_name,
-        "macros use this literal as text, and also in a pragma, asm or an attribute, where its names "
-        "must be mangled; write a literal for each use");
-  } else if (environment.flags_unknown) {
-    // Other flags, or other files that include this one, may use it in other ways.
-    const bool all_seen = index == main_file && file.dead.empty() && !contains(extension(file.name), "h");
-    if (!all_seen) use = LiteralUse::unknown;
-    const bool only_pasted = seen.uses == std::set{LiteralUse::unknown} && !may_be_widened;
-    if (use == LiteralUse::unknown && !only_pasted && !is_for_host_compiler(files_.front())) {
-      report(Check::escaped_literal,
-             "macros may make this literal wide, so it needs universal character names, which NVRTC cuts to "
-             "a byte; "
-             "write a literal for each use, or accept that if only nvcc, GCC or Clang will read the copy");
-    }
-  } else if (seen.uses.size() > 1) {
-    if (!unsettled_.contains(position) && !seen.outside_expansions) return;
-    report(Check::literal_encoding,
-           "macros use this literal with different prefixes, in a way that one ASCII spelling cannot serve; "
-           "write a "
-           "literal for each use");
-  }
-  file.respellings.push_back(
-      {literal.range, with_lines_of(literal.range.in(file.text),
-                                    rewrite_literal(parts, use, text_before(file.text, literal.range.begin),
-                                                    file.lexed.exec_charset))});
-}
-
-void ExpansionWatcher::finish(const std::function<int(Position)>& live_count) {
-  const Environment& environment = view_.loader().request().environment;
-  // The pragma around a string may be in a branch that was not taken, or be stringified itself.
-  for (auto& [position, seen] : uses_) {
-    if (const LiteralUse use = literal_at(position).use; use == LiteralUse::pragma) seen.uses.insert(use);
-  }
-  for (const Position& position : after_paste_) {
-    // Such a paste counts even if its result is dropped or stringified, since a second prefix is an error.
-    std::set<LiteralUse>& uses = uses_[position].uses;
-    if (has_prefix(literal_at(position).use) || std::ranges::any_of(uses, has_prefix))
-      uses.insert(LiteralUse::unknown);
-  }
-  for (const auto& [position, expansion] : expansions_) {
-    File& file = files_[position.file];
-    const bool conflicts =
-        std::ranges::any_of(expansion.literals, [&](Position one) { return uses_[one].uses.size() > 1; });
-    if (expansion.stringified.empty() && !conflicts) continue;
-    // A header is sanitized apart from its includers, and its literals are then written to serve any use.
-    const bool may_write_out =
-        !environment.flags_unknown || (position.file == main_file && !expansion.stringified.empty());
-    if (may_write_out && expansion.faithful && expansion.count == live_count(position)) {
-      file.expansions.push_back({expansion.range, expansion.text + line_ends(expansion.range.in(file.text))});
-      continue;
-    }
-    unsettled_.insert(expansion.literals.begin(), expansion.literals.end());
-    if (expansion.stringified.empty()) continue;
-    constexpr size_t longest_shown = 80;
-    file.lexed.findings.push_back(
-        {Check::mangled_text, expansion.range,
-         concat("this macro turns non-ASCII code into text",
-                expansion.stringified.size() <= longest_shown ? ", " + expansion.stringified : "",
-                ", which the program would have in its ASCII spelling; ", cure_for_mangled_text)});
-  }
-  const auto has_literals = [](const File& file) { return !file.lexed.literals.empty(); };
-  if (environment.flags_unknown && std::ranges::any_of(files_, has_literals)) expose_macro_arguments(files_);
-  bool widening_unseen = false;
-  bool widens = false;
-  bool has_dead_code = false;
-  for (const File& file : files_) {
-    widens |= environment.flags_unknown && !file.lexed.widenings.empty();
-    has_dead_code |= !file.dead.empty();
-    widening_unseen |=
-        environment.flags_unknown &&
-        std::ranges::any_of(file.lexed.widenings, [&](SourceOffset at) { return !file.is_live(at); });
-  }
-  for (const FileIndex index : files_.indices()) {
-    for (Literal& literal : files_[index].lexed.literals) {
-      // Other flags may bring to life the macro that widens, or a call of it.
-      const bool use_unseen = literal.in_macro ? has_dead_code : !files_[index].is_live(literal.range.begin);
-      settle_literal(index, literal, widening_unseen || (widens && use_unseen));
-    }
-    std::erase_if(files_[index].lexed.findings, [&](const Finding& one) {
-      return one.check == Check::character_too_large &&
-             widened_characters_.contains({index, one.range.begin});
-    });
-  }
 }
 
 }  // namespace glyphcc

@@ -1,14 +1,10 @@
-// Keeps the meaning of the literals that macros stringify, join or give a prefix.
+// Watches the preprocessor's output for the literals that macros stringify, join or give a prefix.
 //
-// The lexical pass spells each literal for the use that it can see. Watching the preprocessor's
-// output shows the uses that it could not. Where all of a literal's uses agree, it is respelled in
-// place. Otherwise, and for `#x`, the one invocation is replaced by its expansion. That is done only
-// where reading the expansion again must give the same tokens; elsewhere it is an error.
+// The lexical pass spells each literal for the use that it can see. This finds the uses that it could not,
+// and `settle.h` acts on them.
 #pragma once
 
 #include <map>
-#include <set>
-#include <tuple>
 #include <vector>
 
 #include <clang/Lex/Token.h>
@@ -16,6 +12,7 @@
 #include "source/name_strings.h"
 #include "unit/clang_view.h"
 #include "unit/macros/disputes.h"
+#include "unit/macros/settle.h"
 
 namespace clang {
 class MacroArgs;
@@ -38,9 +35,8 @@ class ExpansionWatcher {
   /// The preprocessor starts on the pragma of a `_Pragma`.
   void pragma_operator();
 
-  /// Writes the results into the loader's files. `live_count(position)` is the number of inclusions
-  /// of that file in which the position was not skipped.
-  void finish(const std::function<int(Position)>& live_count);
+  /// It is whole once the end of the file has been given to `token`.
+  [[nodiscard]] const SeenLiterals& seen() const { return seen_; }
 
   /// Whether a place is in an invocation that has been watched, and that the compiler is sure to expand
   /// alike.
@@ -63,22 +59,6 @@ class ExpansionWatcher {
     int invocation = -1;
     LiteralUse use = LiteralUse::narrow;
   };
-  struct Expansion {
-    SourceRange range;
-    std::string text;
-    bool faithful = true;
-    int count = 0;
-    std::string stringified;         ///< A literal that `#` made, if any.
-    std::vector<Position> literals;  ///< Those used otherwise than the lexical pass assumed.
-
-    /// The pasted literals that have been traced to their operands: spelling, use, and lack of a prefix.
-    std::set<std::tuple<std::string, LiteralUse, bool>> pasted;
-  };
-  struct Uses {
-    std::set<LiteralUse> uses;
-    bool outside_expansions = false;
-  };
-
   enum class Side { left, right };
 
   /// Whether `text` has a `__func__` that is going to be rewritten; see `function_macro.h`.
@@ -94,8 +74,6 @@ class ExpansionWatcher {
   [[nodiscard]] std::string spell(std::span<const Item> items, bool& faithful) const;
   [[nodiscard]] std::string spell(const Item& item) const;
   [[nodiscard]] std::optional<Position> find_literal(const clang::Token& token) const;
-  [[nodiscard]] const Literal& literal_at(Position position) const;
-  void settle_literal(FileIndex file, Literal& literal, bool widening_unseen);
 
   ClangView& view_;
   const Disputes& disputes_;
@@ -112,12 +90,7 @@ class ExpansionWatcher {
 
   /// The end of each invocation, and whether any reading of it was disputed.
   std::map<Position, std::pair<SourceOffset, bool>> watched_;
-  std::map<Position, Expansion> expansions_;
-  std::map<Position, Uses> uses_;
-  std::set<Position> unsettled_;    ///< Literals in an expansion that could not be replaced.
-  std::set<Position> after_paste_;  ///< Literals with `##` before them, which must not gain a prefix.
-  std::set<Position>
-      widened_characters_;  ///< Those that are too large only without the prefix that they get.
+  SeenLiterals seen_;
 };
 
 }  // namespace glyphcc
