@@ -1,3 +1,4 @@
+// What a public `Build` holds: the pipeline's `Product`.
 #pragma once
 
 #include <glyphcc/module.h>

@@ -1,3 +1,4 @@
+// The library's way into the public classes, whose state users can neither name nor make.
 #pragma once
 
 #include <memory>
@@ -7,7 +8,6 @@
 
 namespace glyphcc {
 
-/// The way into the public classes, whose state users can neither name nor make.
 struct Internals {
   template <class Public>
   struct Of {

@@ -1,3 +1,4 @@
+// What the public `Options` mean inside the library: a job's flags, and the executors that run it.
 #pragma once
 
 #include <glyphcc/program.h>

@@ -1,3 +1,4 @@
+// The search for the compilers and GPUs behind the public `Platform` and `Device`.
 #pragma once
 
 #include <glyphcc/platform.h>

@@ -1,3 +1,4 @@
+// Every diagnostic that glyphcc itself raises, and how to look one up by its name.
 #pragma once
 
 #include <cstdint>

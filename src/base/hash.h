@@ -1,3 +1,4 @@
+// The hash function for cache keys and for the contents of files.
 #pragma once
 
 #include <string>

@@ -1,10 +1,11 @@
+// Limits on the size and depth of the input, and on the time and memory of a compile.
 #pragma once
 
 #include <cstdint>
 
 namespace glyphcc {
 
-/// Input past one of these is refused. docs/meaning.md names the option for each.
+/// Input past one of these is refused. docs/source.md names the option for each.
 struct Limits {
   uint64_t file_size = uint64_t{64} << 20;
   uint32_t include_depth = 200;

@@ -1,3 +1,4 @@
+// Decides which diagnostics are shown, and which warnings become errors.
 #pragma once
 
 #include <optional>

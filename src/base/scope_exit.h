@@ -1,10 +1,11 @@
+// A scope guard. LLVM's has another name in each version that glyphcc builds with.
 #pragma once
 
 #include <utility>
 
 namespace glyphcc {
 
-/// Makes a call when it goes out of scope. LLVM's has another name in each version that glyphcc builds with.
+/// Makes a call when it goes out of scope.
 template <class Call>
 class ScopeExit {
  public:

@@ -1,3 +1,4 @@
+// General helpers for byte strings and vectors: joining, splitting, searching and reading numbers.
 #pragma once
 
 #include <algorithm>

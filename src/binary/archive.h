@@ -1,3 +1,4 @@
+// Reads static libraries in the `ar` format.
 #pragma once
 
 #include <string_view>

@@ -1,3 +1,4 @@
+// What the readers of binary formats share: a bounds check, and the error for a damaged file.
 #pragma once
 
 #include <cstdint>

@@ -1,3 +1,4 @@
+// Recognizes a cubin, the ELF file of an NVIDIA GPU's machine code, and tells its architecture.
 #pragma once
 
 #include <string_view>

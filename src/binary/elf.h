@@ -1,3 +1,4 @@
+// Reads the sections and symbols of an ELF file, which may be damaged.
 #pragma once
 
 #include <cstddef>

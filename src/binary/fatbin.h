@@ -1,3 +1,4 @@
+// Reads and writes fatbins, NVIDIA's containers of device code for several architectures.
 #pragma once
 
 #include <span>

@@ -1,3 +1,4 @@
+// Checks an input of a device link before nvJitLink is given it.
 #pragma once
 
 #include <string_view>

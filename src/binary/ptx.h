@@ -1,3 +1,4 @@
+// Recognizes PTX, NVIDIA's virtual assembly language, and reads its version, target and symbols.
 #pragma once
 
 #include <string_view>

@@ -1,3 +1,4 @@
+// The symbols of compiled device code: listing them, and giving them back the user's spelling.
 #pragma once
 
 #include <functional>

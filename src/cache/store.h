@@ -1,3 +1,4 @@
+// The key-value store on disk that holds cached results and precompiled headers.
 #pragma once
 
 #include <cstdint>

@@ -1,3 +1,4 @@
+// Turns the CUDA targets that the user has asked for into those that a compiler is given.
 #pragma once
 
 #include <functional>

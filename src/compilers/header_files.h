@@ -1,3 +1,4 @@
+// Headers that exist only in memory, as files that a compiler can include.
 #pragma once
 
 #include <optional>

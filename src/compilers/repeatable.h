@@ -1,3 +1,4 @@
+// Whether a compile would give the same result again, so that it may be cached.
 #pragma once
 
 #include <optional>

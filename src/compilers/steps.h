@@ -1,3 +1,4 @@
+// Where a worker process hands a request to the right compiler or linker.
 #pragma once
 
 #include <optional>
@@ -6,7 +7,7 @@
 
 namespace glyphcc {
 
-/// In a worker: performs whichever step of a compiler or linker `message` is for.
+/// Performs whichever step of a compiler or linker `message` is for.
 std::optional<std::string> answer_back_end_step(std::string_view message);
 
 }  // namespace glyphcc

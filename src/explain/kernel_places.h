@@ -1,3 +1,4 @@
+// The source positions of kernels, for messages that come with a name but no line.
 #pragma once
 
 #include <map>

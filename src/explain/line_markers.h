@@ -1,3 +1,4 @@
+// Tells which file and line each line of preprocessed text has come from.
 #pragma once
 
 #include <cstdint>

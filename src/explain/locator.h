@@ -1,3 +1,4 @@
+// Gives diagnostics their places in the text that the user wrote.
 #pragma once
 
 #include <deque>

@@ -1,3 +1,4 @@
+// The settings of one translation unit, merged from its build's command and glyphcc's own options.
 #pragma once
 
 #include <cstdint>

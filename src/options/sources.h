@@ -1,3 +1,4 @@
+// Which files count as sources, and which of them a folder on the command line stands for.
 #pragma once
 
 #include <string>

@@ -1,3 +1,4 @@
+// The default location of the cache on disk.
 #pragma once
 
 #include <string>

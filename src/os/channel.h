@@ -1,3 +1,4 @@
+// Messages between two processes, with a timeout and cancellation.
 #pragma once
 
 #include <atomic>

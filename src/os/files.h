@@ -1,3 +1,4 @@
+// File input with a limit on size, and atomic file output.
 #pragma once
 
 #include <cstdint>

@@ -1,3 +1,4 @@
+// Global state that threads share in a process that may fork.
 #pragma once
 
 #include <mutex>

@@ -1,3 +1,4 @@
+// An append-only record of the files that glyphcc has written, which tells them from the user's.
 #pragma once
 
 #include <memory>

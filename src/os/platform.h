@@ -1,3 +1,4 @@
+// Which operating system this build is for, and the error for a feature that needs Linux.
 #pragma once
 
 #include <string_view>

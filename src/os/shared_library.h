@@ -1,3 +1,4 @@
+// Loads shared libraries at run time, and finds those that the process has loaded already.
 #pragma once
 
 #include <string>

@@ -1,3 +1,4 @@
+// Runs work in parallel, or on a stack that is deep enough for a compiler.
 #pragma once
 
 #include <cstddef>

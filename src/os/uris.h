@@ -1,3 +1,4 @@
+// Converts between file paths and URIs.
 #pragma once
 
 #include <string>

@@ -1,3 +1,4 @@
+// Takes a compile's result from the cache, or else runs the compiler and stores it.
 #pragma once
 
 #include "cache/store.h"

@@ -1,3 +1,4 @@
+// Finds a use of `__FILE__`, whose value changes when a copy of the source is compiled.
 #pragma once
 
 #include <optional>

@@ -1,3 +1,4 @@
+// Automatic repairs of the user's files: of Unicode faults, and of uses of what CUDA has removed.
 #pragma once
 
 #include <string>

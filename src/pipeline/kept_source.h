@@ -1,3 +1,4 @@
+// Lets a profiler show a source that was compiled from memory.
 #pragma once
 
 #include "options/flags.h"

@@ -1,3 +1,4 @@
+// Makes a `Product` from code that is compiled already, by linking it or by taking it as it is.
 #pragma once
 
 #include "pipeline/product.h"

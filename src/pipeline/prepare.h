@@ -1,3 +1,4 @@
+// The first part of the pipeline, which reads a job's files and makes them ready for a compiler.
 #pragma once
 
 #include "compilers/back_end.h"

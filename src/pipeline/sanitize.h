@@ -1,3 +1,4 @@
+// Sanitizing one file: rewriting it in ASCII, for a build that does not use glyphcc.
 #pragma once
 
 #include <functional>

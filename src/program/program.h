@@ -1,3 +1,4 @@
+// The entry point that the `main` of the glyphcc program calls.
 #pragma once
 
 #include <glyphcc/export.h>

@@ -1,3 +1,4 @@
+// The rough structure of a source file, for code that has no syntax tree to ask.
 #pragma once
 
 #include <string>

@@ -1,3 +1,4 @@
+// The typed index of a file in a translation unit, and the vector that it indexes.
 #pragma once
 
 #include <vector>

@@ -1,3 +1,4 @@
+// Checks that a repair does not change how the text around it is split into tokens.
 #pragma once
 
 #include <string>

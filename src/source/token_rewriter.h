@@ -1,3 +1,4 @@
+// Rewrites names, literals and comments in ASCII, and reports the Unicode faults in them.
 #pragma once
 
 #include <array>

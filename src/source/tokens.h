@@ -1,3 +1,4 @@
+// Tokens and the lexer, with helpers for line splices and universal character names.
 #pragma once
 
 #include <array>

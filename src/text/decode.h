@@ -1,3 +1,4 @@
+// The encodings of source files: converting them, noticing a wrong one, and editing a file in its own.
 #pragma once
 
 #include <cstdint>

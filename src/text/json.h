@@ -1,3 +1,4 @@
+// Reads JSON, with a workaround for the escapes that LLVM's parser gets wrong.
 #pragma once
 
 #include <string_view>

@@ -1,3 +1,4 @@
+// An index of a text's lines, for converting between offsets and line and column numbers.
 #pragma once
 
 #include <algorithm>

@@ -1,3 +1,4 @@
+// Detects text that misleads the eye: look-alike punctuation, confusable names and bidirectional controls.
 #pragma once
 
 #include <optional>

@@ -1,3 +1,4 @@
+// Mangles Unicode identifiers, so that `θ` becomes `_u03B8`, and restores them in messages and symbols.
 #pragma once
 
 #include <string>

@@ -1,3 +1,4 @@
+// Applies edits to a text, and maps offsets between the original and the result.
 #pragma once
 
 #include <cstdint>

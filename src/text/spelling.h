@@ -1,3 +1,4 @@
+// Spelling suggestions for misspelled names, by edit distance.
 #pragma once
 
 #include <cstdint>

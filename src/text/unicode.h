@@ -1,3 +1,4 @@
+// What glyphcc needs of Unicode: reading UTF-8, the properties of characters, and printing them safely.
 #pragma once
 
 #include <cstddef>

@@ -1,3 +1,4 @@
+// Turns a translation unit into the in-memory sources and macro options that a compiler is given.
 #pragma once
 
 #include <functional>

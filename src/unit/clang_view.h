@@ -1,3 +1,4 @@
+// Runs Clang on a translation unit, through a virtual file system that holds the user's files.
 #pragma once
 
 #include <deque>

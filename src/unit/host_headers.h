@@ -1,3 +1,4 @@
+// Recognizes system and toolkit headers by their names alone.
 #pragma once
 
 #include <string_view>

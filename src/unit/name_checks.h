@@ -1,3 +1,4 @@
+// The checks that compare names across all the files of a translation unit.
 #pragma once
 
 #include "unit/unit.h"

@@ -1,3 +1,4 @@
+// The files that are embedded in the binary: stand-in headers, Clang's headers, Python code and tables.
 #pragma once
 
 #include <algorithm>

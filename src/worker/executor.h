@@ -1,3 +1,4 @@
+// Runs work that may crash or hang, such as a compile, with or without the protection of a worker process.
 #pragma once
 
 #include <atomic>

@@ -1,3 +1,4 @@
+// A thread-safe pool of executors, so that worker processes are reused from one compile to the next.
 #pragma once
 
 #include <memory>

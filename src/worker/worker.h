@@ -1,3 +1,4 @@
+// The child process in which compilers run, and how it is found, started and called.
 #pragma once
 
 #include <functional>

@@ -1,3 +1,4 @@
+// Compiles with nvcc and finds the symbol of each name expression, such as `kernel<float>`.
 #pragma once
 
 #include "compilers/nvcc/run.h"

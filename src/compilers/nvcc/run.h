@@ -1,3 +1,4 @@
+// One run of a compiler driver: nvcc, or a host compiler.
 #pragma once
 
 #include <atomic>

@@ -1,3 +1,4 @@
+// Compiling with NVRTC, CUDA's run-time compiler: its options, its version and the compile itself.
 #pragma once
 
 #include <string>

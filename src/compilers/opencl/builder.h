@@ -1,3 +1,4 @@
+// Compiles and links programs through an OpenCL driver, and collects their build logs.
 #pragma once
 
 #include "compilers/opencl/binding.h"

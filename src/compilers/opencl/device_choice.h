@@ -1,3 +1,4 @@
+// Which OpenCL device a job is compiled for.
 #pragma once
 
 #include "compilers/job.h"

@@ -1,3 +1,4 @@
+// Shortens Clang's parse by skipping function bodies.
 #pragma once
 
 #include <memory>

@@ -1,3 +1,4 @@
+// Receives Clang's diagnostics during a parse, with their notes and fixes.
 #pragma once
 
 #include <map>

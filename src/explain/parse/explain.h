@@ -1,3 +1,4 @@
+// The entry point of the parse with Clang, which explains a compiler's errors or looks for warnings.
 #pragma once
 
 #include "explain/parse/explanation.h"

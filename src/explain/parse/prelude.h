@@ -1,3 +1,4 @@
+// A short text that lets Clang parse a kernel without the real headers.
 #pragma once
 
 #include <string>

@@ -1,3 +1,4 @@
+// What a parse with Clang is given: the translation unit, its compiler's traits and an editor's changes.
 #pragma once
 
 #include <optional>

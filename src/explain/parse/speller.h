@@ -1,3 +1,4 @@
+// The "did you mean" suggestions for the undeclared names in Clang's parse.
 #pragma once
 
 #include <map>

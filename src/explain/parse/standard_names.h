@@ -1,3 +1,4 @@
+// Tells whether a name is built in, and which standard header declares it.
 #pragma once
 
 #include <string>

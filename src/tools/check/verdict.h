@@ -1,3 +1,4 @@
+// The result of `glyphcc check` for one file.
 #pragma once
 
 #include <optional>

@@ -1,3 +1,4 @@
+// Gives the diagnostics from other files of a translation unit a place in the document that is open.
 #pragma once
 
 #include <map>

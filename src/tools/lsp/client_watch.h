@@ -1,3 +1,4 @@
+// Lets the language server exit when its editor has gone.
 #pragma once
 
 #include <cstdint>

@@ -1,3 +1,4 @@
+// The language server's answer to a hover request.
 #pragma once
 
 #include <optional>

@@ -1,3 +1,4 @@
+// Which lines of a document have been edited, and where the others have moved.
 #pragma once
 
 #include "explain/parse/request.h"

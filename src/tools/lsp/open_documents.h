@@ -1,3 +1,4 @@
+// The documents that are open in the editor, whose text takes the place of the files on disk.
 #pragma once
 
 #include <map>

@@ -1,3 +1,4 @@
+// Lets the editor show that a compile is still running.
 #pragma once
 
 #include <functional>

@@ -1,3 +1,4 @@
+// The entry point of the language server, `glyphcc lsp`.
 #pragma once
 
 #include <cstdio>

@@ -1,3 +1,4 @@
+// Tells the language server of changes to files on disk.
 #pragma once
 
 #include <map>

@@ -1,3 +1,4 @@
+// Keeps non-ASCII file names out of the `#include` directives of a sanitized tree.
 #pragma once
 
 #include <string>

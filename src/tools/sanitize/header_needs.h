@@ -1,3 +1,4 @@
+// Decides which files of a tree cannot be sanitized without reading their headers.
 #pragma once
 
 #include "tools/sanitize/include_graph.h"

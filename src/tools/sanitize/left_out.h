@@ -1,3 +1,4 @@
+// Checks for headers that are left out of sanitizing, and so spell a name differently from the tree.
 #pragma once
 
 #include <vector>

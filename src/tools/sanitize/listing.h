@@ -1,3 +1,4 @@
+// The walk over a source tree that decides what its sanitized copy will hold.
 #pragma once
 
 #include <string>

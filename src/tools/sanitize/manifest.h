@@ -1,3 +1,4 @@
+// The manifest of a sanitized tree, `.glyphcc-manifest.json`.
 #pragma once
 
 #include <map>

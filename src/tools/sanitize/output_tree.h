@@ -1,3 +1,4 @@
+// The output folder of `glyphcc sanitize`, and the rules that protect other files in it.
 #pragma once
 
 #include <functional>

@@ -1,3 +1,4 @@
+// Makes the build log of a sanitized copy refer to the user's own files and names.
 #pragma once
 
 #include <string>

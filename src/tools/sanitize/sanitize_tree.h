@@ -1,3 +1,4 @@
+// `glyphcc sanitize` for a folder: makes or updates an ASCII copy of a whole source tree.
 #pragma once
 
 #include <functional>

@@ -1,3 +1,4 @@
+// The pass that follows a tree's includes before its sources are sanitized.
 #pragma once
 
 #include <functional>

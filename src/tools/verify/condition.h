@@ -1,3 +1,4 @@
+// The conditions that limit an expectation of `glyphcc verify` to some compilers and versions.
 #pragma once
 
 #include <optional>

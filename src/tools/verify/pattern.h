@@ -1,3 +1,4 @@
+// The patterns, plain or with regular expressions, that `glyphcc verify` seeks in messages and in PTX.
 #pragma once
 
 #include <cstdint>

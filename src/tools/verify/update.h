@@ -1,3 +1,4 @@
+// Makes the expectations in a file's comments agree with the diagnostics that it really gets.
 #pragma once
 
 #include <string>

@@ -1,3 +1,4 @@
+// Checks the output paths of a wrapped compiler's command before it runs.
 #pragma once
 
 #include <vector>

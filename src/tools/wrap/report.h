@@ -1,3 +1,4 @@
+// The diagnostics that the user sees when glyphcc wraps a compiler.
 #pragma once
 
 #include <vector>

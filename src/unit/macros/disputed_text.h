@@ -1,3 +1,4 @@
+// Where Clang's preprocessor and the compiler's may disagree on which code is active.
 #pragma once
 
 #include <algorithm>

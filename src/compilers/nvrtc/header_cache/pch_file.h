@@ -1,3 +1,4 @@
+// Tells which names a precompiled header may depend on.
 #pragma once
 
 #include <string>

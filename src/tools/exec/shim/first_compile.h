@@ -1,3 +1,4 @@
+// Guesses whether a program's first compile will miss the cache.
 #pragma once
 
 #include "tools/exec/protocol.h"

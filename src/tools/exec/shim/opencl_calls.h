@@ -1,3 +1,4 @@
+// The shim's entry point for intercepted OpenCL calls.
 #pragma once
 
 #include "tools/exec/binding.h"

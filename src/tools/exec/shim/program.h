@@ -1,3 +1,4 @@
+// The NVRTC programs of a process that runs under `glyphcc exec`.
 #pragma once
 
 #include <list>
