@@ -18,6 +18,11 @@ glyphcc_layer(cli glyphcc_api glyphcc_python)
 glyphcc_layer(tools glyphcc_cli)
 glyphcc_layer(program glyphcc_tools)
 
+# These mostly hand large values on. Inlining each copy and destructor would lengthen the build, and gain nothing.
+foreach(layer worker report compilers pipeline python api cli tools program)
+  target_compile_options(glyphcc_${layer} PRIVATE $<$<CONFIG:Release>:-Os>)
+endforeach()
+
 # The layers that define the public API go in as objects, since no symbol of an archive is exported.
 # The soname follows the binary form of the C interface, not the release.
 # It is never unloaded, because the compilers that it loads are not.

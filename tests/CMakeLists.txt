@@ -25,6 +25,9 @@ if(NOT EXISTS "${GLYPHCC_TEST_OPENCL_VENDORS}")
   set(GLYPHCC_TEST_OPENCL_VENDORS "$ENV{CONDA_PREFIX}/etc/OpenCL/vendors")
 endif()
 
+# The tests spend their time in the product and the compilers, so optimizing them takes longer than it saves.
+add_compile_options(-O0)
+
 file(GLOB kit_sources CONFIGURE_DEPENDS kit/*.cpp)
 add_library(glyphcc_test_kit STATIC ${kit_sources})
 target_include_directories(glyphcc_test_kit PUBLIC .)

@@ -1,6 +1,9 @@
 // What users stored with 1.1.0. Commit c6faee3 wrote each file in 1.1/; never update them. It was killed just
 // before it finished `ascii`. The tests of the Python package open `module.pickle`.
+#include <glyphcc/glyphcc.h>
+
 #include "kit/kit.h"
+#include "text/json.h"
 
 namespace glyphcc::test {
 namespace {
@@ -24,6 +27,29 @@ TEST(SecondRelease, KeptFilesAreReplaced) {
 
 TEST(SecondRelease, AnUnfinishedTreeIsFinished) {
   expect_proof({"sanitize", "src", "-o", "ascii"}, "ascii/step.cu", "ascii/.glyphcc-pending");
+}
+
+/// Whether `now` has each field of `then`, with a value of the same kind. A list's last item stands for all.
+bool has_fields(const llvm::json::Value& now, const llvm::json::Value& then) {
+  if (now.kind() != then.kind()) return false;
+  if (const auto* list = then.getAsArray(); list && !list->empty())
+    return !now.getAsArray()->empty() && has_fields(now.getAsArray()->back(), list->back());
+  return !then.getAsObject() || std::ranges::all_of(*then.getAsObject(), [&](const auto& field) {
+    const llvm::json::Value* value = now.getAsObject()->get(field.first);
+    return value && has_fields(*value, field.second);
+  });
+}
+
+// The values are the machine's, so only the fields are those of 1.1.0.
+TEST(SecondRelease, PlatformsKeepTheirFields) {
+  char* const text = glyphcc_platforms_json(0);
+  const std::string now = text;
+  glyphcc_text_free(text);
+  EXPECT_THAT(now, testing::AllOf(HasSubstr(R"("format":"glyphcc-platforms")"), HasSubstr(R"("version":1})")));
+  auto then = read_json(R"({"platforms": [
+      {"kind": "", "name": "", "vendor": "", "version": "", "path": "", "archs": [], "devices": [
+          {"target": "", "type": "", "name": "", "vendor": "", "driver_version": "", "extensions": [""]}]}]})");
+  EXPECT_TRUE(has_fields(llvm::cantFail(read_json(now)), llvm::cantFail(std::move(then)))) << now;
 }
 
 }  // namespace
