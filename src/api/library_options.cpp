@@ -25,10 +25,10 @@ Result<ParsedOptions> parse_options(const Options& options, unsigned more_groups
   if (!flags) return flags.error();
   if (flags->backend == Backend::nvcc || flags->backend == Backend::none)
     return Error{"the library compiles with NVRTC or OpenCL; leave out --backend"};
-  const auto lanes = lanes_of(*arguments);
-  const auto spelling = lanes ? symbol_spelling_of(*arguments) : lanes.error();
+  const auto threads = threads_of(*arguments);
+  const auto spelling = threads ? symbol_spelling_of(*arguments) : threads.error();
   if (!spelling) return spelling.error();
-  return ParsedOptions{std::move(*flags), *lanes, *spelling};
+  return ParsedOptions{std::move(*flags), *threads, *spelling};
 }
 
 }  // namespace glyphcc

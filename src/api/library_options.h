@@ -11,7 +11,7 @@ namespace glyphcc {
 /// The library's `Options`, in the terms of the command line.
 struct ParsedOptions {
   Flags flags;  ///< They have the targets too.
-  unsigned lanes = 1;
+  unsigned threads = 1;
   SymbolSpelling spelling = SymbolSpelling::mangled;
 };
 

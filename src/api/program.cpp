@@ -71,7 +71,7 @@ Result<Module> build_and_notify(const Program& program, const Options& options,
     builds[index] = make_build(std::move(product));
     if (notify) notify(builds[index]);
   };
-  run_jobs(*jobs, executors_for(options), {.lanes = parsed->lanes, .notify = finish});
+  run_jobs(*jobs, executors_for(options), {.threads = parsed->threads, .notify = finish});
   return Module(std::move(builds));
 }
 

@@ -35,7 +35,7 @@ void for_each_file(const Strings& paths, const FileLoop& loop) {
   std::vector<bool> done(paths.size());
   std::set<size_t> running;
   size_t reported = 0;
-  parallel_for(paths.size(), loop.lanes, [&](size_t index) {
+  parallel_for(paths.size(), loop.threads, [&](size_t index) {
     std::unique_lock lock(mutex);
     running.insert(index);
     if (is_live) show(reported + running.size(), paths.size(), paths[index]);

@@ -10,7 +10,7 @@
 namespace glyphcc::cli {
 
 struct FileLoop {
-  unsigned lanes = 1;
+  unsigned threads = 1;
   std::function<void(size_t index)> work;
 
   /// Is called once for each file after its `work`, one call at a time. On a terminal that is at once.

@@ -36,6 +36,10 @@ constexpr std::string_view without_suggestion(std::string_view message) {
   return message.substr(0, message.find(suggestion_lead));
 }
 
+inline bool is_of_missing_header(std::string_view message) {
+  return kind_of(message) == ErrorKind::missing_header;
+}
+
 /// The name in `cannot open source file "name"`, or nothing.
 std::string_view missing_header(std::string_view message);
 

@@ -72,7 +72,7 @@ Result<size_t> choose(const Argument& argument, const Strings& choices) {
                       join(choices, ", "))};
 }
 
-Result<unsigned> lanes_of(const Arguments& arguments) {
+Result<unsigned> threads_of(const Arguments& arguments) {
   const auto value = arguments.last(Option::jobs);
   if (!value) return core_count();
   const auto number = to_number(*value);

@@ -220,6 +220,6 @@ struct Arguments {
 Result<size_t> choose(const Argument& argument, const Strings& choices);
 
 /// `-j`, or one for each core.
-Result<unsigned> lanes_of(const Arguments& arguments);
+Result<unsigned> threads_of(const Arguments& arguments);
 
 }  // namespace glyphcc

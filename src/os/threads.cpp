@@ -13,13 +13,14 @@ namespace glyphcc {
 
 unsigned core_count() { return llvm::hardware_concurrency().compute_thread_count(); }
 
-void parallel_for(size_t count, unsigned lanes, const std::function<void(size_t)>& work) {
+void parallel_for(size_t count, unsigned threads, const std::function<void(size_t)>& work) {
   std::atomic<size_t> next = 0;
   const auto drain = [&] {
     for (size_t index = next++; index < count; index = next++) work(index);
   };
-  std::vector<std::jthread> threads;
-  for (unsigned lane = 1; lane < std::min<size_t>(lanes, count); ++lane) threads.emplace_back(drain);
+  std::vector<std::jthread> others;
+  for (unsigned started = 1; started < std::min<size_t>(threads, count); ++started)
+    others.emplace_back(drain);
   drain();
 }
 

@@ -9,9 +9,9 @@ namespace glyphcc {
 /// The number of cores that this process may use.
 unsigned core_count();
 
-/// Calls `work(index)` for each index below `count`, in order of starting, on at most `lanes`
+/// Calls `work(index)` for each index below `count`, in order of starting, on at most `threads`
 /// threads of which the caller's is one.
-void parallel_for(size_t count, unsigned lanes, const std::function<void(size_t)>& work);
+void parallel_for(size_t count, unsigned threads, const std::function<void(size_t)>& work);
 
 /// NVRTC needs about 3 KiB for each level of brackets. Pages that are not touched cost nothing.
 constexpr unsigned large_stack_size = 128U << 20;

@@ -88,9 +88,7 @@ Result<Unit> studied(Source source, UnitRequest request, Executor& executor, con
   first.main = std::move(source);
   auto unit =
       load_unit(std::move(first), mapping, options.follow_includes ? Headers::always : Headers::for_unicode);
-  const auto has_unicode = [](const File& file) {
-    return !file.lexed.names.empty() || !file.lexed.literals.empty();
-  };
+  const auto has_unicode = [](const File& file) { return file.lexed.has_unicode(); };
   if (!unit) return unit;
   const bool searches_further = misses_header(*unit) && std::ranges::any_of(unit->files, has_unicode);
   const File& main = unit->files.front();

@@ -15,7 +15,7 @@ std::vector<Outcome> run_each(const std::vector<Job>& jobs, const TargetLoop& lo
   std::vector<std::optional<Outcome>> slots(jobs.size());
   std::atomic<bool> stopped = false;
   std::mutex notifying;
-  parallel_for(jobs.size(), loop.lanes, [&](size_t index) {
+  parallel_for(jobs.size(), loop.threads, [&](size_t index) {
     if (stopped && index != 0) return;
     const Outcome& outcome = slots[index].emplace(run(jobs[index]));
     if (loop.until == Until::first || (loop.until == Until::failure && outcome.status() != Status::ok) ||

@@ -15,7 +15,7 @@ Result<std::vector<Job>> jobs_for_targets(const Job& job);
 enum class Until { last, failure, first };
 
 struct TargetLoop {
-  unsigned lanes = 1;
+  unsigned threads = 1;
   Until until = Until::last;
 
   /// Hears of each job as it ends, with its index, one call at a time.

@@ -30,7 +30,7 @@ const Include* live_include(const Unit& unit, const std::function<bool(const Inc
 std::string excuse(const Kernel& kernel, const Outcome& outcome) {
   const auto is_missed = [&](const Include& include) {
     return std::ranges::any_of(outcome.diagnostics, [&](const Diagnostic& one) {
-      return kind_of(one.message) == ErrorKind::missing_header && contains(one.message, include.name);
+      return is_of_missing_header(one.message) && contains(one.message, include.name);
     });
   };
   const Include* missed = live_include(outcome.prepared.unit, is_missed);
@@ -79,6 +79,7 @@ Compiled run(const Kernel& kernel, const Job& job, Executor& executor) {
   compiled.lacks_headers = !compiled.obstacle.empty();
   if (!last.prepared.unit.files.empty())
     compiled.paths = paths_searched(last.prepared.unit, last.prepared.request);
+  extend(compiled.paths, last.reply.more_headers);
   for (const Outcome& outcome : job.flags.verbose ? std::span(outcomes) : std::span<const Outcome>())
     compiled.commands += describe(outcome);
   if (last.request && last.status() == Status::bad_request)  // The compiler has refused its options.

@@ -16,7 +16,7 @@ struct Compiled {
   bool lacks_headers = false;    ///< That is the obstacle.
   std::optional<std::vector<MappedSymbol>> symbols;
   std::optional<Argument> syntax_only;
-  Strings paths;  ///< As `paths_searched` gives them.
+  Strings paths;  ///< Those of `paths_searched`, and the headers that only the compiler has found.
   std::string commands;
 };
 

@@ -130,6 +130,9 @@ struct Normalized {
   std::vector<SourceOffset> widenings;
   Traits traits;
   ExecCharset exec_charset;  ///< The dialect's, for whatever else is written into the output.
+
+  /// Whether a name or a literal needs rewriting. Comments do not count.
+  [[nodiscard]] bool has_unicode() const { return !names.empty() || !literals.empty(); }
 };
 
 Normalized normalize(const std::string& text, const Dialect& dialect);

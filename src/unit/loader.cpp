@@ -104,7 +104,7 @@ Result<> Loader::load(Headers headers) {
   if (!depends_on_route(files.front()))
     by_identity_[file_identity.empty() ? real_path(main.name) : file_identity] = main_file;
   const Normalized& lexed = files.front().lexed;
-  if (headers == Headers::for_unicode && lexed.names.empty() && lexed.literals.empty()) return {};
+  if (headers == Headers::for_unicode && !lexed.has_unicode()) return {};
   add_options();
   resolve_pending();
   load_overrides(*this);

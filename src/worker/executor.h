@@ -48,9 +48,9 @@ class Executor {
     editing,  ///< Long-lived, and each source will come again.
   };
 
-  /// The life of each of `lanes` executors that share `jobs`. Precompiling pays from the third compile on.
-  static Life life_for(size_t jobs, size_t lanes) {
-    return jobs >= 3 * lanes ? Life::long_lived : Life::brief;
+  /// The life of each of `threads` executors that share `jobs`. Precompiling pays from the third compile on.
+  static Life life_for(size_t jobs, size_t threads) {
+    return jobs >= 3 * threads ? Life::long_lived : Life::brief;
   }
 
   explicit Executor(Mode mode, Life life = Life::brief) : mode_(mode), life_(life) {}

@@ -41,6 +41,18 @@ class Results(Case):
                 self.assertRegex(ptx, rf"%r1, {value};")
                 self.assertEqual(was_stored, is_stored, text)
 
+    def test_a_header_however_its_include_is_written(self):
+        for head in ("#inc\\\r\nlude <n.h>", "%:inc\\\nlude <n.h>",
+                     "#define J(a, b) a %:%: b\n#if J(__has_in, clude)(<42.h>)\n#define N 42\n#else\n"
+                     "#define N 41\n#endif"):
+            source = kernel("*(int*)x = N;", head + "\n")
+            Path("42.h").unlink(missing_ok=True)
+            for value in (41, 42):
+                self.write({"n.h": f"#define N {value}\n", f"{value}.h": ""})
+                time.sleep(0.05)
+                ptx, _ = self.under_exec(f"print(Program({source!r}).compile('-I.').ptx)")
+                self.assertRegex(ptx, rf"%r1, {value};", head)
+
     @unittest.skipIf(len(os.sched_getaffinity(0)) < 2, "there is no core to spare")
     def test_more_headers_are_precompiled_beside_their_first_compile(self):
         self.write({f"{name}.h": "".join(f"template <class T> __device__ T {name}{n}(T x) {{ return x; }}\n"

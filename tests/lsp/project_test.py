@@ -23,6 +23,17 @@ class Project(Case):
         client.open("k.cu", '#include "lib.cuh"\n__global__ void k() {\n  f(1.0f);\n  f(1.0);\n}\n')
         self.assertEqual(lines(client.saying("k.cu", "static assertion")), [4])
 
+    def test_a_file_follows_a_header_that_only_a_system_header_includes(self):
+        self.write("own/stdarg.h", "#include_next <stdarg.h>\n#define WANTED 1\n")
+        self.write("k.cpp", "")
+        self.write("compile_commands.json", json.dumps(
+            [{"directory": str(self.root / "own"), "file": "../k.cpp", "command": "g++ -I. -c ../k.cpp"}]))
+        client = self.start()
+        client.open("k.cpp", '#include <stdio.h>\nstatic_assert(WANTED == 2, "not two");\n')
+        client.saying("k.cpp", "not two")
+        self.write("own/stdarg.h", "#include_next <stdarg.h>\n#define WANTED 2\n")
+        self.assertEqual(client.diagnostics("k.cpp", is_clean), [])
+
     def test_an_edit_is_judged_for_one_architecture_and_a_saved_file_for_all(self):
         client = self.start("-arch=sm_75", "-arch=sm_80")
         client.open("k.cu",

@@ -29,6 +29,16 @@ TEST_F(Tree, EachExtensionThatGccTakesForCxxIsSanitized) {
   }
 }
 
+TEST_F(Tree, AHeaderWithAnyExtensionIsSanitizedHoweverItIsIncluded) {
+  folder.write("src/t.foo", "int Δ = 1;\n");
+  for (const char* line : {"#include \"t.foo\" // see <a.h>", "#include \\\n\"t.foo\"",
+                           "/* a\nb */ #include \"t.foo\"", "%:include /* a\nb */ \"t.foo\""}) {
+    folder.write("src/k.cu", concat(line, "\nint n = Δ;\n"));
+    ASSERT_THAT(sanitize(), succeeds()) << line;
+    EXPECT_EQ(folder.read("out/t.foo"), "int _u0394 = 1;\n") << line;
+  }
+}
+
 TEST_F(Tree, APathThatWasNeverWrittenIsNotItsOwn) {
   for (const char* name : {"src/mended.cu", "src/dropped.cu"}) folder.write(name, "int n = 3 − 1;");
   ASSERT_THAT(sanitize(), exits(1));

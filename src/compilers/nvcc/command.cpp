@@ -62,7 +62,7 @@ Session make_session(const Job& job, const Invocation* entry, const std::string&
   const Flags& flags = job.flags;
   Session session{.charsets = flags.charsets, .limits = flags.limits, .buffers = {job.main}};
   extend(session.buffers, job.buffers);
-  session.records_reads = job.uses_cache() || !job.check_only;
+  session.records_reads = job.uses_cache() || !job.check_only || job.for_editor;
   Preprocessing own = folder.empty() ? flags.preprocessing : anchored(flags.preprocessing);
   if (entry) {
     const auto is_entrys = [](const auto& one) { return one.origin == Origin::build; };

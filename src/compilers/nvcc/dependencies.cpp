@@ -101,7 +101,7 @@ class Tracker {
       const bool is_there = is_file(path);
       reply_.reads.is_whole &= is_there;
       watch(path);
-      if (is_there && !is_systems) reply_.more_headers.push_back(listed);
+      if (is_there && !is_systems) reply_.more_headers.push_back(join_path(run_.driver.folder, listed));
       const auto text = is_there ? read_file(path) : Error{};
       const HeaderTests tests = text ? header_tests_of(*text) : HeaderTests();
       reply_.reads.is_whole &= !tests.has_computed_name;

@@ -2,7 +2,6 @@
 // the real host compiler as nvcc would.
 #include "compilers/nvcc/session.h"
 
-#include <cerrno>
 #include <cstdlib>
 #include <system_error>
 

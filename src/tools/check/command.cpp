@@ -35,10 +35,10 @@ Strings reached_files(const Unit& unit) {
 
 class Checker {
  public:
-  Checker(const Arguments& arguments, Reporter& reporter, unsigned lanes)
+  Checker(const Arguments& arguments, Reporter& reporter, unsigned threads)
       : project(arguments, arguments.last(Option::database).value_or("")),
         reporter_(reporter),
-        lanes_(lanes) {}
+        threads_(threads) {}
 
   /// One at a time, since two files may share a header. A repair can uncover another, as a closing quote
   /// does.
@@ -87,12 +87,12 @@ class Checker {
     }
   }
 
-  /// A header that a file before it has reached is left out, whether or not a lane has started on it. So in a
-  /// log, the number of lanes changes nothing.
+  /// A header that a file before it has reached is left out, whether or not a thread has started on it. So in
+  /// a log, the number of threads changes nothing.
   void check(const std::vector<Item>& items) {
     Strings paths;
     for (const Item& item : items) paths.push_back(item.path);
-    ExecutorPool executors(Executor::Mode::isolated, Executor::life_for(items.size(), lanes_));
+    ExecutorPool executors(Executor::Mode::isolated, Executor::life_for(items.size(), threads_));
     std::vector<FileVerdict> verdicts(items.size());
     const auto is_covered = [&](const Item& item) {
       const std::scoped_lock lock(reached_mutex_);
@@ -105,7 +105,7 @@ class Checker {
       FileVerdict verdict = std::exchange(verdicts[index], {});
       if (!is_covered(items[index])) report(std::move(verdict), items[index]);
     };
-    for_each_file(paths, {lanes_, work, tell});
+    for_each_file(paths, {threads_, work, tell});
     executors.abandon();
   }
 
@@ -233,7 +233,7 @@ class Checker {
   }
 
   Reporter& reporter_;
-  unsigned lanes_;
+  unsigned threads_;
   PythonFiles python_{project};
   std::unordered_set<std::string> shown_, read_, reached_, mended_;
   std::mutex reached_mutex_;
@@ -243,9 +243,9 @@ class Checker {
 };
 
 int check(const Arguments& arguments, Reporter& reporter) {
-  const auto most_lanes = lanes_of(arguments);
-  if (!most_lanes) return reporter.report(most_lanes.error());
-  Checker checker(arguments, reporter, *most_lanes);
+  const auto most_threads = threads_of(arguments);
+  if (!most_threads) return reporter.report(most_threads.error());
+  Checker checker(arguments, reporter, *most_threads);
   Strings roots = arguments.values(Option::input);
   if (roots.empty() && arguments.has(Option::database)) {
     auto files = checker.project.database_files(".");

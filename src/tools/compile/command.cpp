@@ -70,13 +70,13 @@ Result<std::vector<Output>> outputs_of(const Arguments& arguments, const Plan& p
 
 int compile(const Arguments& arguments, Reporter& reporter) {
   const auto plan = make_plan(arguments);
-  const auto most_lanes = lanes_of(arguments);
-  if (!plan || !most_lanes) return reporter.report(plan ? most_lanes.error() : plan.error());
+  const auto most_threads = threads_of(arguments);
+  if (!plan || !most_threads) return reporter.report(plan ? most_threads.error() : plan.error());
   if (plan->output == "-" && reporter.writes_standard_output())
     return fail({"the image and the diagnostics cannot both go to standard output; give -o a file"});
 
   ExecutorPool executors(Executor::Mode::isolated);
-  const std::vector<Outcome> outcomes = run_jobs(plan->jobs, executors, {.lanes = *most_lanes});
+  const std::vector<Outcome> outcomes = run_jobs(plan->jobs, executors, {.threads = *most_threads});
   executors.abandon();
   for (const Outcome& outcome : outcomes) {
     if (plan->jobs.front().flags.verbose) print_error(describe(outcome));

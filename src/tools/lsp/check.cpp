@@ -81,7 +81,9 @@ std::optional<Verdict> check_through(const std::string& includer, const Task& ta
   do {
     outcomes = check_targets(job, executor, task.pass == Pass::full ? Until::failure : Until::first);
   } while (task.workspace.open->count() > 1 &&
-           add_buffers(task.workspace, paths_read(outcomes.back().prepared, job.flags), job));
+           add_buffers(task.workspace,
+                       paths_read(outcomes.back().prepared, job.flags, outcomes.back().reply.more_headers),
+                       job));
   if (outcomes.back().status() == Status::bad_request && job.flags.backend != Backend::none) {
     verdict.obstacle = outcomes.back().failure;
     job.flags.backend = Backend::none;
@@ -102,13 +104,11 @@ std::optional<Verdict> check_through(const std::string& includer, const Task& ta
          .message = concat("not compiled until the error in ", file_name(blocker->place.file), " is mended"),
          .notes = {{blocker->place, blocker->message}}});
   }
-  verdict.paths = paths_read(prepared, job.flags);
+  verdict.paths = paths_read(prepared, job.flags, outcome.reply.more_headers);
   if (!includer.empty()) verdict.paths.push_back(real_path(includer));
   if (task.pass == Pass::full) verdict.symbols = symbols_with_resources(job, outcomes);
-  const auto lacks_header = [](const Diagnostic& one) {
-    return kind_of(one.message) == ErrorKind::missing_header;
-  };
-  if (outcome.request && !outcome.failure && std::ranges::none_of(outcome.diagnostics, lacks_header))
+  if (outcome.request && !outcome.failure &&
+      std::ranges::none_of(outcome.diagnostics, is_of_missing_header, &Diagnostic::message))
     verdict.judge = outcome.compiler->facts.backend;
   verdict.reads_libraries = prepared.unit.uses_external;
   if (outcome.compiler) verdict.syntax_only = outcome.compiler->facts.syntax_only;

@@ -14,7 +14,7 @@ std::optional<std::pair<int, int>> braces_of(const Text& text, uint32_t first, u
   int depth = 0, least = 0;
   for (uint32_t line = first; line < end; ++line) {
     const std::string_view bytes = line_of(text, line);
-    if (contains(bytes, "#") || contains(bytes, "/*") || contains(bytes, "*/")) return std::nullopt;
+    if (contains_any(bytes, "#|%:|/*|*/")) return std::nullopt;
     for (const char c : bytes) {
       depth += int{c == '{'} - int{c == '}'};
       least = std::min(least, depth);

@@ -133,10 +133,8 @@ Verdict PythonDocuments::check(const Task& task, Executor& executor,
     job.progress = [&](const std::vector<Diagnostic>& so_far) {
       std::vector<Diagnostic> all = verdict.diagnostics;
       extend(all, python::placed({so_far}, *kernel, *reading, document.path));
-      const auto misses_header = [](const Diagnostic& one) {
-        return kind_of(one.message) == ErrorKind::missing_header;
-      };
-      if (std::ranges::none_of(so_far, misses_header)) progress(shown(std::move(all)));  // It may be excused.
+      if (std::ranges::none_of(so_far, is_of_missing_header, &Diagnostic::message))
+        progress(shown(std::move(all)));  // It may be excused.
     };
     const FileTime read_at = file_clock();
     Remembered made{python::compile_kernel(*kernel, job, executor)};

@@ -92,8 +92,8 @@ std::string find_includer(const Workspace& workspace, const std::string& header,
       header, {*workspace.project, job_for, workspace.open->paths(), workspace.roots}, executor);
 }
 
-Strings paths_read(const Prepared& prepared, const Flags& flags) {
-  Strings paths = dependencies(prepared.unit);
+Strings paths_read(const Prepared& prepared, const Flags& flags, Strings paths) {
+  extend(paths, dependencies(prepared.unit));
   extend(paths, paths_searched(prepared.unit, prepared.request));
   extend(paths, flags.read_from);
   const std::string folder = absolute_path(".");

@@ -47,8 +47,8 @@ bool has_file(const Unit& unit, const std::string& path);
 std::string find_includer(const Workspace& workspace, const std::string& header, Executor& executor);
 
 /// The paths at which a change could alter the unit or its flags, but for settings and databases: each as it
-/// is spelt, and with its links resolved.
-Strings paths_read(const Prepared& prepared, const Flags& flags);
+/// is spelt, and with its links resolved. They start with `paths`, which only the compiler has found.
+Strings paths_read(const Prepared& prepared, const Flags& flags, Strings paths = {});
 
 /// Where a settings file or a database for the file at `path` is, or could appear.
 Strings settings_paths(const std::string& path, const std::string& build_dir);

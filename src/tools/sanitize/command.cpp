@@ -55,10 +55,10 @@ int sanitize_one(const std::string& path, const Arguments& arguments, Reporter& 
 }
 
 int sanitize_folder(const std::string& path, const Arguments& arguments, Reporter& reporter) {
-  const auto most_lanes = lanes_of(arguments);
-  if (!most_lanes) return reporter.report(most_lanes.error());
+  const auto most_threads = threads_of(arguments);
+  if (!most_threads) return reporter.report(most_threads.error());
   TreeOptions options{path, arguments.last(Option::output).value_or(""), arguments.has(Option::check),
-                      *most_lanes};
+                      *most_threads};
   if (options.output == "-" || (options.output.empty() && !options.only_check)) {
     return reporter.report({"a folder needs -o and a folder for its copy, or --check"});
   }

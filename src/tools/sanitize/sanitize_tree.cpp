@@ -29,18 +29,26 @@ namespace {
 
 using Kind = Manifest::Entry::Kind;
 
-/// The last parts of the names that `text` may include, and that have no source's extension. To be quick,
-/// only the lines that could hold one are lexed, each by itself.
+/// Whether `line` plainly includes a `.h` file, and does nothing else.
+bool includes_usual_header(std::string_view line) {
+  return line.starts_with("#include ") && (line.ends_with(".h\"") || line.ends_with(".h>")) &&
+         !contains_any(line, "//|/*");
+}
+
+/// The last parts of the names that `text` includes, and that have no source's extension. To be quick, it is
+/// lexed only as far as it could have one.
 Strings unusual_includes(std::string_view text) {
-  Strings names;
+  constexpr size_t longest_continuation = 256;
+  size_t end = 0;
   for (size_t at = text.find("include"); at != std::string_view::npos; at = text.find("include", at)) {
     const size_t begin = text.rfind('\n', at) + 1;
     at = std::min(text.find('\n', at), text.size());
-    const std::string_view line = trim(text.substr(begin, at - begin));
-    if (line.ends_with(".h\"") || line.ends_with(".h>") || line.size() > 4096) continue;
-    for (const Include& include : normalize(std::string(line), {.mapping = Mapping::drop}).includes) {
-      if (source_kind(include.name) == SourceKind::none) names.push_back(file_name(include.name));
-    }
+    if (!includes_usual_header(trim(text.substr(begin, at - begin)))) end = at + longest_continuation;
+  }
+  Strings names;
+  for (const Include& include :
+       normalize(std::string(text.substr(0, end)), {.mapping = Mapping::drop}).includes) {
+    if (source_kind(include.name) == SourceKind::none) names.push_back(file_name(include.name));
   }
   return names;
 }
@@ -113,7 +121,7 @@ class TreeSanitizer {
   };
 
   void for_each(const std::function<void(Item&, Executor&)>& work) {
-    parallel_for(items_.size(), options_.lanes,
+    parallel_for(items_.size(), options_.threads,
                  [&](size_t index) { work(items_[index], *executors_.borrow()); });
   }
 
@@ -140,7 +148,7 @@ class TreeSanitizer {
     if (const auto buffer = map(item)) put(item, buffer->getBuffer());
   }
 
-  /// One remark serves the whole tree. It is the first item's, whichever lane comes first.
+  /// One remark serves the whole tree. It is the first item's, whichever thread comes first.
   void note_file_macro(const Item& item, std::string_view bytes, const Flags& flags) {
     std::unique_lock lock(mutex_);
     if (!output_ || options_.only_check || (file_macro_ && file_macro_->first < &item)) return;
@@ -164,7 +172,9 @@ class TreeSanitizer {
     // In a charset such as ISO-2022-JP, any text is made of bytes that look clean.
     const auto flags = project_.settings_for(item.path);
     const bool clean = flags && flags->charset_of(item.path).empty() && is_clean(bytes);
-    const auto text = clean || bytes.size() > Limits().file_size ? Error{} : decode(std::string(bytes), {});
+    const std::string charset = flags && item.is_source ? flags->charset_of(item.path) : "";
+    const auto text =
+        clean || bytes.size() > Limits().file_size ? Error{} : decode(std::string(bytes), charset);
     const Strings included = unusual_includes(text ? *text : bytes);
     {
       const std::scoped_lock lock(mutex_);
@@ -196,8 +206,7 @@ class TreeSanitizer {
     const Normalized lexed =
         text ? normalize(*text, {.limits = flags->limits, .mapping = Mapping::drop}) : Normalized();
     const auto has_ascii_name = [](const Include& include) { return is_ascii(include.name); };
-    const bool is_plain =
-        lexed.names.empty() && lexed.literals.empty() && std::ranges::all_of(lexed.includes, has_ascii_name);
+    const bool is_plain = !lexed.has_unicode() && std::ranges::all_of(lexed.includes, has_ascii_name);
     item.state = is_plain ? State::ascii_code : State::unicode;
   }
 

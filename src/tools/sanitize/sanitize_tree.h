@@ -16,7 +16,7 @@ struct TreeOptions {
   std::string source;
   std::string output;  ///< May be empty with `only_check`, to ask which sources are not sanitized already.
   bool only_check = false;
-  unsigned lanes = 1;
+  unsigned threads = 1;
   WriteGuard guard;                                         ///< Knows the inputs that are not in the tree.
   std::function<void(size_t done, size_t total)> progress;  ///< Never called by two threads at once.
 };

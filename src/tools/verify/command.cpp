@@ -41,15 +41,15 @@ Result<Strings> find_files(const Strings& roots, Project& project) {
 
 class Run {
  public:
-  Run(const Arguments& arguments, Reporter& reporter, unsigned lanes)
+  Run(const Arguments& arguments, Reporter& reporter, unsigned threads)
       : project(arguments, arguments.last(Option::database).value_or("")),
         reporter_(reporter),
-        lanes_(lanes),
+        threads_(threads),
         options_{arguments.has(Option::update), default_cache_dir()} {}
 
   Suite verify(const Strings& paths, std::string name, const std::optional<std::string>& nvrtc) {
     Suite suite{std::move(name), std::vector<Verification>(paths.size())};
-    ExecutorPool executors(Executor::Mode::isolated, Executor::life_for(paths.size(), lanes_));
+    ExecutorPool executors(Executor::Mode::isolated, Executor::life_for(paths.size(), threads_));
     const auto work = [&](size_t index) {
       auto flags = project.flags_for(paths[index]);
       if (flags && nvrtc) flags->nvrtc = *nvrtc;
@@ -66,7 +66,7 @@ class Run {
       guard.protect(std::exchange(suite.files[index].inputs, {}));
       report(suite.files[index]);
     };
-    for_each_file(paths, {lanes_, work, tell});
+    for_each_file(paths, {threads_, work, tell});
     return suite;
   }
 
@@ -96,14 +96,14 @@ class Run {
   }
 
   Reporter& reporter_;
-  unsigned lanes_;
+  unsigned threads_;
   VerifyOptions options_;
 };
 
 int verify(const Arguments& arguments, Reporter& reporter) {
-  const auto most_lanes = lanes_of(arguments);
-  if (!most_lanes) return reporter.report(most_lanes.error());
-  Run run(arguments, reporter, *most_lanes);
+  const auto most_threads = threads_of(arguments);
+  if (!most_threads) return reporter.report(most_threads.error());
+  Run run(arguments, reporter, *most_threads);
   const auto paths = find_files(arguments.values(Option::input), run.project);
   if (!paths) return reporter.report(paths.error());
   const Strings compilers = arguments.values(Option::nvrtc);

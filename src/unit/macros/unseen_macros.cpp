@@ -176,9 +176,7 @@ bool is_unseen(const Include& include) {
 
 void find_unseen_macros(Unit& unit, const std::function<bool(std::string_view)>& is_library_name) {
   const auto after = after_unseen_headers(unit);
-  const auto has_unicode = [](const File& file) {
-    return !file.lexed.names.empty() || !file.lexed.literals.empty();
-  };
+  const auto has_unicode = [](const File& file) { return file.lexed.has_unicode(); };
   if (!unit.has_headers || !after.front().second || std::ranges::none_of(unit.files, has_unicode)) return;
   const auto report = [&](FileIndex file, SourceRange range, Check check, std::string_view message) {
     const auto& [from, header] = after[file];

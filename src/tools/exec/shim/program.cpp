@@ -15,6 +15,9 @@ namespace {
 
 std::atomic<bool> is_heap_the_programs = false;
 
+/// Never destroyed, since other threads may be compiling at exit.
+auto& warnings_said = *new ForkSafe<std::set<std::string>>;
+
 /// The value of `header_cache_variable` that holds for this input.
 std::string header_cache_for(const Input& input) {
   const auto is_for_pch = [](std::string_view option) {
@@ -25,14 +28,14 @@ std::string header_cache_for(const Input& input) {
   return is_heap_the_programs || gathers_headers(input) ? "off" : chosen ? chosen : "";
 }
 
-/// Errs towards yes. A record of what NVRTC reads needs a self-test first.
+/// Errs towards yes. A record of what NVRTC reads needs a self-test first, which takes a tenth of a small
+/// compile.
 bool may_read_files(const Input& input) {
-  // A macro may paste the word together, and a splice may part it.
-  const auto may_include = [](std::string_view text) {
-    return contains(text, "include") || contains(text, "##") || contains(text, "\\\n") ||
-           contains(text, "pch");
+  // Without these there is no directive, and neither a paste nor a splice can make a word that names a file.
+  const auto may_name_file = [](std::string_view text) {
+    return contains_any(text, "#|%:|??|\\|include|embed|pch");
   };
-  return may_include(input.source) || std::ranges::any_of(input.options, may_include);
+  return may_name_file(input.source) || std::ranges::any_of(input.options, may_name_file);
 }
 
 std::string unchecked_warning(const Error& error) {
@@ -62,9 +65,8 @@ void Program::forget_compile() {
 }
 
 void Program::say_unseen_warnings() {
-  static auto& said = *new ForkSafe<std::set<std::string>>;  // Other threads may be compiling at exit.
   for (const std::string& text : unseen_warnings_) {
-    if (said.with([&](std::set<std::string>& all) { return all.insert(text).second; })) say(text);
+    if (warnings_said.with([&](std::set<std::string>& all) { return all.insert(text).second; })) say(text);
   }
 }
 
