@@ -29,26 +29,32 @@ namespace {
 
 using Kind = Manifest::Entry::Kind;
 
-/// Whether `line` plainly includes a `.h` file, and does nothing else.
-bool includes_usual_header(std::string_view line) {
-  return line.starts_with("#include ") && (line.ends_with(".h\"") || line.ends_with(".h>")) &&
-         !contains_any(line, "//|/*");
+/// Whether `line` would be the same directive without the lines around it.
+bool stands_alone(std::string_view line) {
+  return line.starts_with('#') && (line.ends_with('"') || line.ends_with('>')) && !contains(line, "/*");
 }
 
-/// The last parts of the names that `text` includes, and that have no source's extension. To be quick, it is
-/// lexed only as far as it could have one.
+/// The last parts of the names that `text` may include, and that have no source's extension. To be quick, the
+/// lexer gets the whole text only as far as a line that needs it, and otherwise only the directives.
 Strings unusual_includes(std::string_view text) {
   constexpr size_t longest_continuation = 256;
-  size_t end = 0;
+  size_t whole = 0;
+  std::string lines;
   for (size_t at = text.find("include"); at != std::string_view::npos; at = text.find("include", at)) {
     const size_t begin = text.rfind('\n', at) + 1;
     at = std::min(text.find('\n', at), text.size());
-    if (!includes_usual_header(trim(text.substr(begin, at - begin)))) end = at + longest_continuation;
+    const std::string_view line = trim(text.substr(begin, at - begin));
+    if (stands_alone(line)) {
+      lines += concat(line, '\n');
+    } else {
+      whole = at + longest_continuation;
+    }
   }
   Strings names;
-  for (const Include& include :
-       normalize(std::string(text.substr(0, end)), {.mapping = Mapping::drop}).includes) {
-    if (source_kind(include.name) == SourceKind::none) names.push_back(file_name(include.name));
+  for (const std::string& part : {std::string(text.substr(0, whole)), lines}) {
+    for (const Include& include : normalize(part, {.mapping = Mapping::drop}).includes) {
+      if (source_kind(include.name) == SourceKind::none) names.push_back(file_name(include.name));
+    }
   }
   return names;
 }
