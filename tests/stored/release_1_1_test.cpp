@@ -45,7 +45,8 @@ TEST(SecondRelease, PlatformsKeepTheirFields) {
   char* const text = glyphcc_platforms_json(0);
   const std::string now = text;
   glyphcc_text_free(text);
-  EXPECT_THAT(now, testing::AllOf(HasSubstr(R"("format":"glyphcc-platforms")"), HasSubstr(R"("version":1})")));
+  EXPECT_THAT(now,
+              testing::AllOf(HasSubstr(R"("format":"glyphcc-platforms")"), HasSubstr(R"("version":1})")));
   auto then = read_json(R"({"platforms": [
       {"kind": "", "name": "", "vendor": "", "version": "", "path": "", "archs": [], "devices": [
           {"target": "", "type": "", "name": "", "vendor": "", "driver_version": "", "extensions": [""]}]}]})");
