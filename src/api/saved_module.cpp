@@ -4,6 +4,7 @@
 
 #include "api/build_state.h"
 #include "base/hash.h"
+#include "base/wire.h"
 
 namespace glyphcc {
 namespace {
@@ -58,16 +59,7 @@ struct Writer {
   }
 };
 
-struct Reader {
-  std::string_view rest;
-  bool intact = true;
-
-  std::string_view take(uint64_t size) {
-    intact = intact && size <= rest.size();
-    const std::string_view taken = rest.substr(0, intact ? size : 0);
-    rest.remove_prefix(taken.size());
-    return taken;
-  }
+struct Reader : wire::Cursor {
   uint64_t number(uint64_t most = UINT64_MAX) {
     const std::string_view taken = take(8);
     const uint64_t value = intact ? llvm::support::endian::read64le(taken.begin()) : 0;
@@ -99,7 +91,7 @@ std::string Module::save() const {
 }
 
 Result<Module> Module::load(std::string_view bytes) {
-  Reader reader{bytes};
+  Reader reader{{bytes}};
   if (reader.take(magic.size()) != magic) return Error{"this is not a module that glyphcc has saved"};
   const uint64_t version = reader.number();
   if (version > format_version) {

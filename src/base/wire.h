@@ -17,6 +17,20 @@
 #include "base/ordinal.h"
 
 namespace glyphcc::wire {
+
+/// Takes bytes from the front of `rest`. Once there have been too few, it gives no more.
+struct Cursor {
+  std::string_view rest;
+  bool intact = true;
+
+  std::string_view take(uint64_t size) {
+    intact = intact && size <= rest.size();
+    const std::string_view taken = rest.substr(0, intact ? size : 0);
+    rest.remove_prefix(taken.size());
+    return taken;
+  }
+};
+
 namespace detail {
 
 struct Any {
@@ -107,16 +121,7 @@ struct Writer {
   }
 };
 
-struct Reader {
-  std::string_view rest;
-  bool intact = true;
-
-  std::string_view take(uint64_t size) {
-    intact = intact && size <= rest.size();
-    const std::string_view taken = rest.substr(0, intact ? size : 0);
-    rest.remove_prefix(taken.size());
-    return taken;
-  }
+struct Reader : Cursor {
   template <class T>
   void operator()(T& value) {
     if constexpr (std::is_scalar_v<T>) {
@@ -177,7 +182,7 @@ std::string encode(const T& value) {
 /// Nothing, if `bytes` are too few or too many.
 template <class T>
 std::optional<T> decode(std::string_view bytes) {
-  detail::Reader reader{bytes};
+  detail::Reader reader{{bytes}};
   T value{};
   reader(value);
   if (!reader.intact || !reader.rest.empty()) return std::nullopt;

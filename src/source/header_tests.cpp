@@ -12,8 +12,6 @@ bool mentions_has_include(std::string_view text) {
   return contains(text, "has_include") || contains(text, "HAS_INCLUDE");
 }
 
-bool opens_header_name(std::string_view text) { return text.starts_with('<') || text.starts_with('"'); }
-
 /// A macro that is itself named like `__has_include` may hand on its argument, since its own calls are looked
 /// at in turn.
 bool tests_computed_name(Words words, const Definition& within) {

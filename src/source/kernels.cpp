@@ -10,6 +10,8 @@
 namespace glyphcc {
 namespace {
 
+constexpr std::string_view device_keywords = "__global__ __device__ __constant__ __managed__ __kernel";
+
 bool names_c_linkage(const Code& code, size_t at) {
   return code.word(at) == "extern" && code.word(at + 1) == "\"C\"";
 }
@@ -109,13 +111,12 @@ std::vector<KernelDeclaration> find_kernels(const Code& code) {
   return kernels;
 }
 
-bool is_device_keyword(std::string_view word) {
-  return is_listed(word, "__global__ __device__ __constant__ __managed__ __kernel");
-}
+bool is_device_keyword(std::string_view word) { return is_listed(word, device_keywords); }
 
 bool has_device_code(const std::string& text) {
+  const auto is_in_text = [&](std::string_view keyword) { return contains(text, keyword); };
+  if (std::ranges::none_of(split(device_keywords, ' '), is_in_text)) return false;
   bool has_it = false;
-  if (!contains_any(text, "__global__|__device__|__constant__|__managed__|__kernel")) return false;
   for_each_name(text, [&](std::string_view word, SourceRange /*range*/) {
     has_it = has_it || is_device_keyword(word);
   });

@@ -37,8 +37,6 @@ Definition read_definition(std::span<Word> words) {
   return definition;
 }
 
-bool is_header_name(const Word& first) { return first.text.starts_with('"') || first.text.starts_with('<'); }
-
 /// A file that holds only `#ifndef N`, `#define N 1` and `#endif` gives a default, and has no guard.
 std::string_view guard_of(const Outline& outline, SourceOffset code_end) {
   std::span<const Directive> all = outline.directives;
@@ -66,11 +64,11 @@ std::string_view Directive::absent_macro() const {
 }
 
 std::vector<Words> Directive::computed_names() const {
-  if (includes() && !operands.empty() && !is_header_name(operands.front())) return {operands};
+  if (includes() && !operands.empty() && !opens_header_name(subject())) return {operands};
   std::vector<Words> tests;
   for (size_t at = 0; has_condition() && at + 2 < operands.size(); ++at) {
     if (operands[at].text != "__has_include" || operands[at + 1].text != "(" ||
-        is_header_name(operands[at + 2]))
+        opens_header_name(operands[at + 2].text))
       continue;
     const size_t first = at += 2;
     for (int depth = 0; at < operands.size() && (depth > 0 || operands[at].text != ")"); ++at)

@@ -22,6 +22,11 @@ struct Word {
 
 using Words = std::span<const Word>;
 
+/// Whether `text` starts as a header's name does, and so needs no macro to make one.
+inline bool opens_header_name(std::string_view text) {
+  return text.starts_with('<') || text.starts_with('"');
+}
+
 struct Directive {
   std::string name;   ///< Such as `define`. Empty for a lone `#`.
   SourceRange hash;   ///< Its `#` or `%:`.

@@ -174,7 +174,7 @@ class Observer : public clang::PPCallbacks {
       coverage(index).add_up();
       if (file.role != File::Role::name_expression) file.dead = coverage(index).dead();
     }
-    settle_literals(loader_.files, loader_.request().environment, watcher.seen(),
+    settle_literals(loader_.files, loader_.request().environment, watcher.take_seen(),
                     [&](Position at) { return coverage(at.file).live_count(at.offset); });
     return {loader_.files, conditionals};
   }

@@ -67,6 +67,13 @@ class Tracker {
   }
 
   void track() {
+    for (const std::string& listed : record_.read) {
+      const std::string path = join_path(folder_, listed);
+      if (!is_scratch(path) && !is_systems(path) && !in_key_.contains(real_path(path)) && is_file(path))
+        reply_.more_headers.push_back(join_path(run_.driver.folder, listed));
+    }
+    reply_.reads.is_whole = run_.is_for_cache;
+    if (!run_.is_for_cache) return;
     watch_reads();
     watch_rivals();
     for (const std::string& path : record_.others) watch(join_path(folder_, path));
@@ -76,6 +83,16 @@ class Tracker {
   }
 
  private:
+  [[nodiscard]] bool is_scratch(const std::string& path) const {
+    const std::string plain = absolute_path(path);
+    return is_within(plain, run_.session.folder) || plain == "/dev/null";
+  }
+
+  [[nodiscard]] bool is_systems(const std::string& path) const {
+    const std::string plain = absolute_path(path);
+    return std::ranges::any_of(system_, [&](const std::string& folder) { return is_within(plain, folder); });
+  }
+
   void check_age(const std::string& path) {
     reply_.reads.is_whole &= state_as_read(path, run_.start) == state_of(path);
   }
@@ -87,21 +104,18 @@ class Tracker {
   void watch_reads() {
     for (const std::string& listed : record_.read) {
       const std::string path = join_path(folder_, listed);
+      if (is_scratch(path)) continue;
       const std::string plain = absolute_path(path);
-      if (is_within(plain, run_.session.folder) || plain == "/dev/null") continue;
       for (const std::string& folder : searched_) {
         if (is_within(plain, folder)) names_.insert(relative_path(plain, folder));
       }
-      const auto holds_it = [&](const std::string& folder) { return is_within(plain, folder); };
-      const bool is_systems = std::ranges::any_of(system_, holds_it);
-      if (!is_systems && in_key_.contains(real_path(path))) {
+      if (!is_systems(path) && in_key_.contains(real_path(path))) {
         check_age(path);
         continue;
       }
       const bool is_there = is_file(path);
       reply_.reads.is_whole &= is_there;
       watch(path);
-      if (is_there && !is_systems) reply_.more_headers.push_back(join_path(run_.driver.folder, listed));
       const auto text = is_there ? read_file(path) : Error{};
       const HeaderTests tests = text ? header_tests_of(*text) : HeaderTests();
       reply_.reads.is_whole &= !tests.has_computed_name;

@@ -21,6 +21,7 @@ struct RecordedRun {
   const Flags& flags;
   const Unit& unit;
   FileTime start;
+  bool is_for_cache;  ///< Otherwise only `more_headers` is wanted.
 };
 
 /// Fills in the reply's `reads` and `more_headers`.

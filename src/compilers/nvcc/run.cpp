@@ -120,7 +120,7 @@ Result<Reply> run_driver(const DriverCommand& driver, const Job& job, const Unit
     reply.image = std::move(*image);
   if (job.keeps_ptx) reply.image = all_kept_ptx(session.folder);
   if (session.records_reads) {
-    add_dependencies({driver, session, job.flags, unit, start}, reply);
+    add_dependencies({driver, session, job.flags, unit, start, job.uses_cache()}, reply);
     reply.reads.is_whole &= reply.accepted || blames_source(reply.log);
   }
   return reply;

@@ -36,7 +36,7 @@ class ExpansionWatcher {
   void pragma_operator();
 
   /// It is whole once the end of the file has been given to `token`.
-  [[nodiscard]] const SeenLiterals& seen() const { return seen_; }
+  [[nodiscard]] SeenLiterals take_seen() { return std::move(seen_); }
 
   /// Whether a place is in an invocation that has been watched, and that the compiler is sure to expand
   /// alike.
