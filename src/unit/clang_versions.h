@@ -26,4 +26,11 @@ auto as_external_source(const llvm::IntrusiveRefCntPtr<Source>& source) {
   }
 }
 
+/// Spares the chosen functions CUDA's checks at the end of the unit. Only time is lost where Clang keeps
+/// their list to itself.
+void drop_deferred_checks(auto& sema, const auto& is_chosen) {
+  if constexpr (requires { sema.DeclsToCheckForDeferredDiags; })
+    sema.DeclsToCheckForDeferredDiags.remove_if(is_chosen);
+}
+
 }  // namespace glyphcc

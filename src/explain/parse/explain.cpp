@@ -69,6 +69,7 @@ class Action : public Base {
                                                         llvm::StringRef file) override {
     const auto& editing = run_.request.editing;
     std::vector<std::unique_ptr<clang::ASTConsumer>> consumers;
+    if (compiler.getPreprocessorOpts().GeneratePreamble) consumers.push_back(make_preamble_trimmer());
     if (!consumers.emplace_back(Base::CreateASTConsumer(compiler, file))) return nullptr;
     consumers.push_back(make_body_skipper(run_.view, run_.open_file,
                                           editing && editing->change ? &*editing->change : nullptr));

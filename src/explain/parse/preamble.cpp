@@ -3,6 +3,8 @@
 #include "explain/parse/preamble.h"
 
 #include <clang/Lex/Lexer.h>
+#include <clang/Sema/Sema.h>
+#include <clang/Sema/SemaConsumer.h>
 #include <llvm/Support/FileSystem.h>
 #include <llvm/Support/Process.h>
 
@@ -12,6 +14,7 @@
 #include "os/paths.h"
 #include "source/tokens.h"
 #include "text/lines.h"
+#include "unit/clang_versions.h"
 
 namespace glyphcc {
 namespace {
@@ -32,7 +35,26 @@ bool is_current(const Preamble::Header& header, ClangView& view) {
          loader.resume(header.file) == header.resume && digest(view.text(header.file)) == header.digest;
 }
 
+class Trimmer : public clang::SemaConsumer {
+ public:
+  void InitializeSema(clang::Sema& sema) override { sema_ = &sema; }
+
+  void HandleTranslationUnit(clang::ASTContext& context) override {
+    auto& unused = sema_->UnusedFileScopedDecls;  // Only for warnings, which are off.
+    unused.erase(unused.begin(nullptr, /*LocalOnly=*/true), unused.end());
+    // A library's functions have no bodies here, and so no calls to check.
+    drop_deferred_checks(*sema_, [&](const clang::Decl* decl) {
+      return context.getSourceManager().isInSystemHeader(decl->getLocation());
+    });
+  }
+
+ private:
+  clang::Sema* sema_ = nullptr;
+};
+
 }  // namespace
+
+std::unique_ptr<clang::ASTConsumer> make_preamble_trimmer() { return std::make_unique<Trimmer>(); }
 
 PreambleBounds preamble_bounds(ClangView& view, std::optional<FileIndex> open_file) {
   const LoadedFiles& files = view.loader().files;

@@ -4,6 +4,8 @@
 // checks the edits, and it outlives a worker that crashes.
 #pragma once
 
+#include <clang/AST/ASTConsumer.h>
+
 #include "explain/parse/explanation.h"
 #include "explain/parse/request.h"
 #include "unit/clang_view.h"
@@ -38,6 +40,10 @@ PreambleBounds preamble_bounds(ClangView& view, std::optional<FileIndex> open_fi
 /// All that a preamble depends on, but for the text of the user's headers.
 std::string preamble_key(ClangView& view, const CompilerTraits& compiler, const Strings& arguments,
                          PreambleBounds bounds);
+
+/// Goes before the writer of a preamble. It leaves out what each later parse would load only to check it at
+/// the end of the unit, which for CUDA's headers takes five times as long as the rest of that parse.
+std::unique_ptr<clang::ASTConsumer> make_preamble_trimmer();
 
 /// The user's headers that Clang has been shown.
 std::vector<Preamble::Header> headers_read(ClangView& view);
