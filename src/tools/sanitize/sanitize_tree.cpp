@@ -73,7 +73,7 @@ class TreeSanitizer {
   /// Gives the links that non-ASCII header names need.
   std::vector<TreeEntry> run() {
     size_t done = 0;
-    for_each([&](Item& item, Executor& /*executor*/) {
+    for_each([&](Item& item) {
       first_look(item);
       const std::scoped_lock lock(mutex_);
       if (options_.progress) options_.progress(++done, items_.size());
@@ -82,7 +82,7 @@ class TreeSanitizer {
       if (entry.kind == Kind::link && included_.contains(file_name(entry.path)))
         included_.insert(file_name(entry.target));
     }
-    for_each([&](Item& item, Executor& /*executor*/) {
+    for_each([&](Item& item) {
       if (item.state == State::clean)
         item.is_source = item.is_source || included_.contains(file_name(item.path));
       if (item.state != State::maybe_header) return;
@@ -90,15 +90,14 @@ class TreeSanitizer {
       item.is_source ? look_at_source(item) : copy(item);
     });
     if (std::ranges::count(items_, State::unicode, &Item::state) != 0) scan_includes();
-    for_each([&](Item& item, Executor& executor) {
-      if (item.state == State::unicode || item.scanned.needs_headers)
-        item.studied = study(item, executor, {});
+    for_each([&](Item& item) {
+      if (item.state == State::unicode || item.scanned.needs_headers) item.studied = study(item, {});
       if (item.studied) item.header_names = item.studied->non_ascii_includes;
     });
     HeaderLinks links(entries_);
     for (Item& item : items_) links.rename(item.header_names);
-    for_each([&](Item& item, Executor& executor) {
-      if (item.state != State::done) finish(item, executor);
+    for_each([&](Item& item) {
+      if (item.state != State::done) finish(item);
     });
     report_.files = items_.size();
     if (file_macro_) report_.diagnostics.push_back(file_macro_->second);
@@ -126,9 +125,8 @@ class TreeSanitizer {
     std::vector<Diagnostic> diagnostics;
   };
 
-  void for_each(const std::function<void(Item&, Executor&)>& work) {
-    parallel_for(items_.size(), options_.threads,
-                 [&](size_t index) { work(items_[index], *executors_.borrow()); });
+  void for_each(const std::function<void(Item&)>& work) {
+    parallel_for(items_.size(), options_.threads, [&](size_t index) { work(items_[index]); });
   }
 
   void fail(const Error& error) {
@@ -229,7 +227,7 @@ class TreeSanitizer {
   }
 
   /// Sanitizes, and notes what the file needs of others.
-  std::optional<SanitizedFile> study(Item& item, Executor& executor, std::vector<Replacement> replacements) {
+  std::optional<SanitizedFile> study(Item& item, std::vector<Replacement> replacements) {
     const auto last_folders = [&] {
       Strings folders = project_.build_folders(item.path);
       extend(folders, scan_.folders);
@@ -238,8 +236,8 @@ class TreeSanitizer {
     const SanitizeOptions how{item.scanned.needs_headers, last_folders, &scan_.tree, std::move(replacements)};
     auto flags = flags_of(item.path);
     auto bytes = flags ? read_file(item.path, flags->limits.file_size) : flags.error();
-    auto result =
-        bytes ? sanitize_file({item.path, std::move(*bytes)}, *flags, executor, how) : bytes.error();
+    auto result = bytes ? sanitize_file({item.path, std::move(*bytes)}, *flags, *executors_.borrow(), how)
+                        : bytes.error();
     if (!result) {
       fail(result.error());
       item.state = State::done;
@@ -256,14 +254,13 @@ class TreeSanitizer {
                          .non_ascii_includes = std::move(result->non_ascii_includes)};
   }
 
-  void finish(Item& item, Executor& executor) {
+  void finish(Item& item) {
     std::vector<Replacement> replacements = item.header_names;
     if (const std::scoped_lock lock(mutex_); !demands_.empty())
       extend(replacements, demands_[real_path(item.path)]);
     if (item.state == State::clean && !item.studied && replacements.empty()) return copy(item);
-    const auto sanitized = item.studied && replacements.empty()
-                               ? std::move(item.studied)
-                               : study(item, executor, std::move(replacements));
+    const auto sanitized =
+        item.studied && replacements.empty() ? std::move(item.studied) : study(item, std::move(replacements));
     if (!sanitized || has_errors(item.diagnostics) || has_errors(item.scanned.diagnostics)) return;
     if (output_) {
       const auto flags = flags_of(item.path);
