@@ -110,12 +110,14 @@ bool may_hide_markers(std::string_view text) {
   return contains(text, "/*");
 }
 
-/// The start of `text` that can be lexed by itself: up to where the preprocessor enters or leaves a file.
+/// The start of `text` that can be lexed by itself: up to a marker that enters or leaves a file, or follows
+/// a statement. The host's half that nvcc writes has only the latter.
 std::string_view first_stretch(std::string_view text) {
   for (size_t at = text.find('#', 1); at != std::string_view::npos; at = text.find('#', at + 1)) {
     if (text[at - 1] != '\n') continue;
     const std::string_view line = text.substr(at, text.find('\n', at) - at);
-    if (is_line_marker(line) && (contains(line, "\" 1") || contains(line, "\" 2")))
+    const bool follows_statement = trim(text.substr(0, at)).ends_with(';') && contains(line, "\"");
+    if (is_line_marker(line) && (follows_statement || contains(line, "\" 1") || contains(line, "\" 2")))
       return may_hide_markers(text.substr(0, at)) ? text : text.substr(0, at);
   }
   return text;
