@@ -69,6 +69,18 @@ TEST_F(ThroughNvcc, WritesAFatbinWithItsMapAndRule) {
   EXPECT_EQ(folder.read("k.d"), "k.fatbin: \\\n  k.cu \\\n  units.h\nunits.h:\n");
 }
 
+TEST(SeveralArchitectures, ListTheSymbolsOfEach) {
+  const Folder folder;
+  folder.write("k.cu", "__global__ void θ() {}\n#if __CUDA_ARCH__ >= 900\n__global__ void ω() {}\n#endif\n");
+  ASSERT_THAT(
+      folder.glyphcc({"compile", "k.cu", "-arch=sm_80", "-arch=sm_90", "--symbol-map=k.json", "-o", "k.h"}),
+      succeeds());
+  const std::string map = folder.read("k.json");
+  EXPECT_THAT(map, HasSubstr("\"ω\""));
+  EXPECT_EQ(map.find("\"θ\""), map.rfind("\"θ\""));
+  EXPECT_THAT(folder.read("k.h"), AllOf(HasSubstr("_u03B8"), HasSubstr("_u03C9")));
+}
+
 TEST_F(ThroughNvcc, RestoresNamesEmbedsAndKeeps) {
   ASSERT_THAT(compile({"-arch=sm_80", "--symbols=original", "-o", "k.h", "--keep", "kept"}), succeeds());
   EXPECT_THAT(folder.read("k.h"), HasSubstr(R"("\316\270step") == 0) return "\316\270step")"));

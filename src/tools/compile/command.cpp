@@ -2,7 +2,8 @@
 #include "cli/command.h"
 
 #include <algorithm>
-#include <unordered_set>
+#include <set>
+#include <tuple>
 
 #include "api/build_state.h"
 #include "cli/outputs.h"
@@ -24,6 +25,18 @@ WriteGuard guard_for(const Arguments& arguments, const std::vector<Outcome>& out
   return guard;
 }
 
+/// A kernel or a variable may be there for some architectures alone.
+std::vector<MappedSymbol> symbols_of_all(const std::vector<Build>& builds) {
+  std::vector<MappedSymbol> all;
+  std::set<std::tuple<MappedSymbol::Kind, std::string, std::string>> listed;
+  for (const Build& build : builds) {
+    for (const MappedSymbol& one : Internals::state(build).symbols()) {
+      if (listed.emplace(one.kind, one.name, one.symbol).second) all.push_back(one);
+    }
+  }
+  return all;
+}
+
 Result<std::vector<Output>> outputs_of(const Arguments& arguments, const Plan& plan,
                                        const std::vector<Outcome>& outcomes) {
   std::vector<Build> builds;
@@ -32,32 +45,31 @@ Result<std::vector<Output>> outputs_of(const Arguments& arguments, const Plan& p
     if (product.status != Status::ok) return Error{product.diagnostics.back().message, product.status};
     builds.push_back(make_build(std::move(product)));
   }
-  const Build& first = builds.front();
   Strings inputs;
-  std::unordered_set<std::string> listed;
+  std::set<std::string> listed;
   for (const Outcome& outcome : outcomes) {
     for (const Strings& paths : {dependencies(outcome.prepared.unit), outcome.reply.more_headers}) {
       std::ranges::copy_if(paths, std::back_inserter(inputs),
                            [&](const std::string& path) { return listed.insert(path).second; });
     }
   }
-  auto image = plan.emit == Emit::fatbin || outcomes.size() > 1 ? Module(builds).fatbin() : first.image();
+  auto image =
+      plan.emit == Emit::fatbin || outcomes.size() > 1 ? Module(builds).fatbin() : builds.front().image();
   if (!image) return image.error();
   const std::string stem = without_extension(plan.output);
-  const auto symbols = [&] { return Internals::state(first).symbols(); };
+  std::vector<MappedSymbol> symbols = symbols_of_all(builds);
   if (plan.emit == Emit::header) {
     const std::string name = file_name(plan.output == "-" ? plan.jobs.front().main.name : plan.output);
-    *image = embedding_header(name.substr(0, name.find('.')), *image, symbols());
+    *image = embedding_header(name.substr(0, name.find('.')), *image, symbols);
   }
 
   // The image comes last: if another file cannot be written, a build sees that it is out of date.
   std::vector<Output> files;
   if (const auto path = arguments.last(Option::symbol_map)) {
-    std::vector<MappedSymbol> mapped = symbols();
     for (const Build& build : builds) {
-      if (plan.jobs.front().flags.resource_usage) add_resources(mapped, build.log());
+      if (plan.jobs.front().flags.resource_usage) add_resources(symbols, build.log());
     }
-    files.push_back({*path, symbol_map(mapped)});
+    files.push_back({*path, symbol_map(symbols)});
   }
   if (arguments.has(Option::write_dependencies) || arguments.has(Option::dependency_file)) {
     auto rule = dependency_rule(arguments, plan.output, inputs);
