@@ -88,6 +88,13 @@ for number, source in enumerate({sources!r}):
             path = re.search(r'\.file\s+1 "(.*)"', Program(source).compile("-lineinfo").ptx)[1]
             self.assertEqual(Path(path).read_text(), source)
 
+    def test_line_tables_leave_a_source_beside_its_header(self):
+        self.write({"sub/own.h": "#define GAIN 2\n"})
+        for start in ('#include\t"own.h"\n', '#define NAME "own.h"\n#include NAME\n',
+                      '#if __has_include("own.h")\n#define GAIN 2\n#endif\n'):
+            program = Program(start + kernel("*x = GAIN;"), name="sub/k.cu").compile("-lineinfo")
+            self.assertEqual(program.result, 0, program.log)
+
     def test_compilers_are_behind_wrap(self):
         self.write({"k.cu": GREEK, "h.cpp": "int ∇f() { return 1; }\n",
                     "Makefile": f"all:\n\t{NVCC} -cubin k.cu\n\tg++ -c h.cpp\n"})
