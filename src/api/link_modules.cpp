@@ -68,8 +68,10 @@ Result<Module> link(const std::vector<Module>& modules, const Options& options) 
   if (!targets) return targets.error();
   if (targets->empty()) return Error{"module 1 has no image to link"};
   std::vector<Build> builds(targets->size(), make_build({}));
-  parallel_for(builds.size(), parsed->threads, [&](size_t index) {
-    builds[index] = link_for((*targets)[index], modules, *parsed, *executors_for(options).borrow());
+  parallel_for(builds.size(), parsed->threads, [&, cancelled = ExecutorPool::cancellation()](size_t index) {
+    const auto executor = executors_for(options).borrow();
+    executor->cancelled = cancelled;
+    builds[index] = link_for((*targets)[index], modules, *parsed, *executor);
   });
   return Module(std::move(builds));
 }
