@@ -88,6 +88,8 @@ Result<> rewrite_file(const std::string& path, std::string_view as_read, std::st
   if (const auto failure = fs::status(target, status)) return cannot("read", path, failure);
   if (!fs::is_regular_file(status))
     return Error{concat("'", path, "' is not a file, so it cannot be rewritten")};
+  if ((status.permissions() & fs::all_write) == 0)  // A rename would get past that.
+    return cannot("write", path, std::make_error_code(std::errc::permission_denied));
   const Uninterrupted step;
   if (!is_windows && status.getLinkCount() == 1) {
     const auto fresh = write_beside(target, bytes);

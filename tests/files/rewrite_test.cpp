@@ -57,6 +57,14 @@ TEST(Rewrite, RefusesAFileThatHasChanged) {
   }
 }
 
+TEST(Rewrite, RefusesAFileThatIsReadOnly) {
+  const Folder folder;
+  folder.write("k.cu", "int a = 2 − 1;\n");
+  ASSERT_THAT(folder.run({"chmod", "a-w", "k.cu"}), succeeds());
+  EXPECT_THAT(folder.glyphcc({"check", "--fix", "k.cu"}).err, HasSubstr("cannot write 'k.cu'"));
+  EXPECT_EQ(folder.read("k.cu"), "int a = 2 − 1;\n");
+}
+
 TEST(Rewrite, AFailedWriteLeavesTheOldText) {
   const Folder folder;
   const std::string text =
