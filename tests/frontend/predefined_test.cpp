@@ -76,6 +76,7 @@ TEST(Predefined, WhatOnlyTheCompilersBranchStringifiesIsRefused) {
   const std::string macros = "#define STR(a) #a\n#define NAME STR(θ)\n#define TITLE NAME\n";
   for (const std::string& code :
        {branches("", "const char* s = ⟦STR(θ);"), branches("", "const char* s = ⟦TITLE;"),
+        std::string("#ifdef OTHER\n#elifdef STR\n#else\nconst char* s = ⟦STR(θ);\n#endif\n"),
         branches("#define TEXT_OF(a) 0", "#define TEXT_OF(a) #a") + "const char* s = ⟦TEXT_OF(θ);\n"}) {
     EXPECT_THAT(check(kernel("\n" + code + "*x = s[0];", macros)),
                 ElementsAre(ErrorAtMark(HasSubstr("[mangled-text]"))));

@@ -76,7 +76,11 @@ void Disputes::If(Location /*at*/, clang::SourceRange condition, ConditionValueK
 
 void Disputes::Elif(Location /*at*/, clang::SourceRange condition, ConditionValueKind value,
                     Location /*start*/) {
-  if (value != CVK_NotEvaluated && end_condition(condition) && !open_.empty()) open_.back().disputed = true;
+  if (value != CVK_NotEvaluated && end_condition(condition)) dispute_branch();
+}
+
+void Disputes::dispute_branch() {
+  if (!open_.empty()) open_.back().disputed = true;
 }
 
 void Disputes::add_changes_in(clang::SourceRange range) {

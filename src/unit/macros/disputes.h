@@ -3,6 +3,7 @@
 // The two answer questions such as `__has_builtin` in their own ways, and the prelude defines some macros as
 // themselves because their value is not known. A condition that uses either is disputed. So is each macro
 // that one of its branches defines or undefines, and in turn each condition that uses such a macro.
+// An `#elifdef` is always disputed: before C++23 Clang obeys it, and NVRTC passes over it.
 //
 // Where the flags are not known, so is a condition that uses a name which the unit has not defined.
 #pragma once
@@ -57,6 +58,8 @@ class Disputes : public clang::PPCallbacks {
   void Ifndef(Location /*at*/, Name name, Definition /*definition*/) override { open_on(name); }
   void Elif(Location /*at*/, clang::SourceRange condition, ConditionValueKind value,
             Location /*start*/) override;
+  void Elifdef(Location /*at*/, Name /*name*/, Definition /*definition*/) override { dispute_branch(); }
+  void Elifndef(Location /*at*/, Name /*name*/, Definition /*definition*/) override { dispute_branch(); }
   void Endif(Location at, Location start) override;
   void MacroDefined(Name name, const clang::MacroDirective* /*directive*/) override { change(name); }
   void MacroUndefined(Name name, Definition /*definition*/,
@@ -67,6 +70,7 @@ class Disputes : public clang::PPCallbacks {
   [[nodiscard]] bool is_open(llvm::StringRef name) const;
   void test(Name name);
   void open_on(Name name);
+  void dispute_branch();
   void change(Name name);
   void add_changes_in(clang::SourceRange range);
   [[nodiscard]] std::string text_of(clang::SourceRange range) const;
