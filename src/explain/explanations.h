@@ -24,8 +24,8 @@ enum class HostHeaders : bool { absent, present };
 void advise_on_names(std::vector<Located>& all, const Locator& locator, HostHeaders host_headers);
 
 /// Where a new `#include` goes for the sake of `use`: above the first that is sure to be reached, or else
-/// above the first code.
-SourceOffset place_for_include(const Locator& locator, const Code& code, Position use);
+/// above the first code and any branch that has it and not `use`.
+SourceOffset place_for_include(const Locator& locator, Position use);
 
 /// `all` with Clang's notes, fixes and places, and with one error in place of each cascade.
 std::vector<Located> improved(std::vector<Located> all, const Parse& parse, const Locator& locator);

@@ -99,7 +99,7 @@ class Improver {
       };
       if (is_syntax && !parse_.is_whole && std::ranges::any_of(faults_, cascades_here)) continue;
       if (one.is_of_name() && lost_names_.contains(one.token)) continue;
-      const Code& code = code_of(one.file);
+      const Code& code = locator_.code(one.file);
       const bool is_sweeping = sweeps(position, one);
       const auto error = is_sweeping                   ? match_anywhere_after(position, one)
                          : one.kind == Kind::host_call ? match_host_call(position, one.token)
@@ -119,11 +119,8 @@ class Improver {
  private:
   using Numbered = std::pair<FileIndex, uint32_t>;
 
-  const Code& code_of(FileIndex file) {
-    return codes_.try_emplace(file, locator_.unit().files[file].text).first->second;
-  }
-  Numbered statement_of(Position at) { return {at.file, code_of(at.file).statement_at(at.offset)}; }
-  Numbered declaration_of(Position at) { return {at.file, code_of(at.file).declaration_at(at.offset)}; }
+  Numbered statement_of(Position at) { return {at.file, locator_.code(at.file).statement_at(at.offset)}; }
+  Numbered declaration_of(Position at) { return {at.file, locator_.code(at.file).declaration_at(at.offset)}; }
   [[nodiscard]] Numbered line_of(Position at) const {
     return {at.file, locator_.lines(at.file).line_of(at.offset)};
   }
@@ -143,7 +140,7 @@ class Improver {
 
   /// If the unknown name is the type in a declaration, what that declares is lost too, to Clang as well.
   void note_declaration(Fault& fault) {
-    const Code& code = code_of(fault.position.file);
+    const Code& code = locator_.code(fault.position.file);
     const size_t type = code.index_at(fault.position.offset);
     size_t at = code.word(type + 1) == "<" ? code.after_brackets(type + 1, "<", ">") : type + 1;
     const bool may_be_product =
@@ -162,7 +159,7 @@ class Improver {
   bool sweeps(Position position, const Explanation& explanation) {
     if (explanation.kind != Kind::missing_token) return explanation.kind == Kind::unpaired_brace;
     const auto reads_on = [](const Located& one) { return one.kind == ErrorKind::unended_macro_call; };
-    const Code& code = code_of(position.file);
+    const Code& code = locator_.code(position.file);
     const std::string_view next = code.word(code.index_at(position.offset));
     return next.empty() || (explanation.token == ")" && (next == "{" || std::ranges::any_of(all_, reads_on)));
   }
@@ -177,7 +174,7 @@ class Improver {
     if (explanation.kind == Kind::syntax) return is_of_syntax(error.kind);
     if (explanation.kind != Kind::missing_token) return parse_.is_whole && !is_of_syntax(error.kind);
     if (explanation.token == ";" && explanation.fixes.empty() && !names_token(error, ";")) return false;
-    const Code& code = code_of(explanation.file);
+    const Code& code = locator_.code(explanation.file);
     return parse_.is_whole ||
            (names_token(error, explanation.token) &&
             code.index_at(error.found->position.offset) == code.index_at(explanation.range.begin));
@@ -195,7 +192,7 @@ class Improver {
 
   /// The next token that the compiler sees may lie past a branch that it skips.
   std::optional<size_t> match_past_directive(Position position, std::string_view token) {
-    const Code& code = code_of(position.file);
+    const Code& code = locator_.code(position.file);
     const SourceRange gap{position.offset, code.range(code.index_at(position.offset)).begin};
     if (!contains(gap.in(locator_.unit().files[position.file].text), "#")) return std::nullopt;
     const auto next = by_statement_.upper_bound(statement_of(position));
@@ -289,7 +286,7 @@ class Improver {
   /// lost.
   bool is_new_name(const Located& error) {
     const auto [file, offset] = error.found->position;
-    const Code& code = code_of(file);
+    const Code& code = locator_.code(file);
     const size_t at = code.index_at(offset);
     if (error.kind != ErrorKind::undeclared_name ||
         std::ranges::count(quoted_names(error.diagnostic.message), code.word(at)) == 0)
@@ -367,7 +364,6 @@ class Improver {
   std::vector<Located> all_;
   const Parse& parse_;
   const Locator& locator_;
-  std::map<FileIndex, Code> codes_;
   std::multiset<Numbered> clangs_lines_;  ///< Of its errors that are not yet matched.
   std::multimap<Numbered, size_t> by_statement_;
   std::vector<Fault> faults_;

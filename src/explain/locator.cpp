@@ -48,6 +48,10 @@ const SourceLines& Locator::lines(FileIndex file) const {
   return lines_[file] ? *lines_[file] : lines_[file].emplace(unit_.files[file].text);
 }
 
+const Code& Locator::code(FileIndex file) const {
+  return codes_.try_emplace(file, unit_.files[file].text).first->second;
+}
+
 const OutputLines& Locator::output_lines(FileIndex file) const {
   return output_lines_[file] ? *output_lines_[file] : output_lines_[file].emplace(output(file).text);
 }

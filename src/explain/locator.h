@@ -7,6 +7,7 @@
 #include <unordered_map>
 
 #include "explain/log.h"
+#include "source/code.h"
 #include "text/lines.h"
 #include "unit/assemble.h"
 
@@ -49,6 +50,7 @@ class Locator {
   [[nodiscard]] const Unit& unit() const { return unit_; }
   [[nodiscard]] const Rewritten& output(FileIndex file) const;
   [[nodiscard]] const SourceLines& lines(FileIndex file) const;
+  [[nodiscard]] const Code& code(FileIndex file) const;
 
  private:
   /// From `first_line` on, the lines of `file` go by this name, counting from `number`.
@@ -70,6 +72,7 @@ class Locator {
   std::map<std::pair<FileIndex, std::string_view>, std::vector<SourceRange>> ignores_;  ///< By warning.
   mutable PerFile<std::optional<SourceLines>> lines_;
   mutable PerFile<std::optional<OutputLines>> output_lines_;
+  mutable std::map<FileIndex, Code> codes_;
 };
 
 }  // namespace glyphcc

@@ -138,6 +138,16 @@ TEST(CudaChanges, AreFixedInMacrosAndHeadersButNotInOtherBranches) {
   EXPECT_THAT(folder.read("k.cu"), AllOf(HasSubstr(other), HasSubstr("CHECK(cudaDeviceReset())")));
 }
 
+TEST(CudaChanges, PutAHeaderWhereTheUseSeesIt) {
+  const std::string elsewhere = "#ifdef _WIN32\n#if 1\ntypedef unsigned uint;\n#endif\n#endif\n";
+  const std::string rest =
+      "#include <thrust/device_vector.h>\nvoid f(int* x) { thrust::sort(x, x + 2); }\n#endif\n";
+  const Folder folder;
+  folder.write("k.cu", concat("#ifdef __CUDACC__\n", elsewhere, rest));
+  ASSERT_THAT(folder.glyphcc({"check", "--fix", "--backend=nvcc", "-ptx", "k.cu"}), exits(0));
+  EXPECT_EQ(folder.read("k.cu"), concat("#ifdef __CUDACC__\n#include <thrust/sort.h>\n", elsewhere, rest));
+}
+
 TEST(CudaChanges, AreNotFixedWhereTheUserHasEitherName) {
   for (const char* source :
        {"__global__ void k(int* n) { *n = mul24(*n, 2); }\n__device__ int mul24(int, int);\n",

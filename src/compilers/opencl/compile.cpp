@@ -109,7 +109,7 @@ class Session {
   Object device_ = nullptr;
   Object context_ = nullptr;
   std::unique_ptr<Builder> builder_;
-  Code code_ = success;  ///< Of the latest call.
+  opencl::Code code_ = success;  ///< Of the latest call.
   Reply reply_;
 };
 

@@ -103,12 +103,8 @@ class Migrator {
     bool is_whole = true;  ///< Otherwise its scope is not written as the key has it.
   };
 
-  const Code& code_of(FileIndex file) {
-    return codes_.try_emplace(file, unit_.files[file].text).first->second;
-  }
-
   std::vector<Word> statement_at(Position position) {
-    const Code& code = code_of(position.file);
+    const Code& code = locator_.code(position.file);
     const auto is_in = [&](size_t at) {
       return at < code.size() &&
              code.statement_at(code.range(at).begin) == code.statement_at(position.offset);
@@ -128,7 +124,7 @@ class Migrator {
       const Outline outline = outline_of(file.text, Outline::Parts::directives);
       const auto defines = [&](const Definition& one) { return one.name == name && !file.is_library; };
       if (std::ranges::any_of(outline.definitions, defines)) return true;
-      const Code& code = code_of(index);
+      const Code& code = locator_.code(index);
       for (size_t at = 1; at < code.size(); ++at) {
         if (code.word(at) == name && code.word(at + 1) == "(" && is_name(code.word(at - 1)) &&
             !is_listed(code.word(at - 1), "return else"))
@@ -272,8 +268,7 @@ class Migrator {
         !(contains(replacement, "<>") &&
           trim(text_before(unit_.files[use->file].text, use->range.begin)).ends_with("using"));
     if (is_on_one_line && (row.since == "-" || means_the_same)) {
-      const SourceOffset start =
-          place_for_include(locator_, code_of(use->file), {use->file, use->range.begin});
+      const SourceOffset start = place_for_include(locator_, {use->file, use->range.begin});
       if (needs_header)
         diagnostic.fixes.push_back(
             {locator_.place(use->file, {start, start}), concat("#include <", row.header, ">\n")});
@@ -312,7 +307,6 @@ class Migrator {
   const Unit& unit_;
   const ParseRequest& request_;
   std::optional<uint32_t> version_;
-  std::map<FileIndex, Code> codes_;
   std::set<Position> statements_;  ///< Where those start that have a settled error.
   std::set<std::string, std::less<>> lost_names_;
 };

@@ -62,13 +62,9 @@ std::vector<Located> with_host_code_folded(std::vector<Located> all, const Locat
   });
   const auto first = std::ranges::find_if(all, is_refusal);
   if (first == all.end()) return all;
-  std::map<FileIndex, Code> codes;
   std::vector<Refused> refused;
   for (const Located& one : all) {
-    if (!is_refusal(one)) continue;
-    const FileIndex file = one.found->position.file;
-    refused.push_back(
-        study(one, all, codes.try_emplace(file, locator.unit().files[file].text).first->second, locator));
+    if (is_refusal(one)) refused.push_back(study(one, all, locator.code(one.found->position.file), locator));
   }
   const auto is_header = [](const Located& one) {
     return one.diagnostic.name == info(Check::host_header).name;

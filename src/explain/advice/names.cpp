@@ -6,7 +6,7 @@
 #include "explain/error_kind.h"
 #include "explain/explanations.h"
 #include "explain/parse/standard_names.h"
-#include "source/code.h"
+#include "source/outline.h"
 #include "unit/stand_ins.h"
 
 namespace glyphcc {
@@ -57,7 +57,7 @@ class Adviser {
   std::string advise(Located& error) {
     Diagnostic& diagnostic = error.diagnostic;
     const auto [file, reported] = error.found->position;
-    const Code& code = codes_.try_emplace(file, unit_.files[file].text).first->second;
+    const Code& code = locator_.code(file);
     const auto column = column_numbered<ByteColumn>(diagnostic.place.column);
     const size_t at = code.index_at(
         column ? locator_.lines(file).offset(diagnostic.place.physical_line, *column) : reported);
@@ -69,7 +69,7 @@ class Adviser {
     if (header.empty() || is_included_before(header, error.found->position)) return {};
 
     error.lacks_include = true;
-    const SourceOffset start = place_for_include(locator_, code, error.found->position);
+    const SourceOffset start = place_for_include(locator_, error.found->position);
     const Place place = locator_.place(file, {start, start});
     diagnostic.message.resize(without_suggestion(diagnostic.message).size());
     diagnostic.fixes = {{place, concat("#include <", header, ">\n")}};
@@ -114,14 +114,30 @@ class Adviser {
   const Locator& locator_;
   const Unit& unit_;
   bool has_host_;
-  std::map<FileIndex, Code> codes_;
 };
+
+/// `start`, or else the start of the outermost conditional that has it in another branch than `use`.
+SourceOffset outside_other_branches(const std::string& text, SourceOffset start, SourceOffset use) {
+  std::vector<SourceOffset> open;
+  const Outline outline = outline_of(text, Outline::Parts::directives);
+  for (const Directive& directive : outline.directives) {
+    const SourceOffset at = directive.range.begin;
+    if (at >= use) break;
+    if (directive.nesting() > 0) open.push_back(at);
+    if (open.empty() || !directive.ends_branch()) continue;
+    if (start < at) start = std::min(start, open.back());
+    if (directive.nesting() < 0) open.pop_back();
+  }
+  return start;
+}
 
 }  // namespace
 
-SourceOffset place_for_include(const Locator& locator, const Code& code, Position use) {
+SourceOffset place_for_include(const Locator& locator, Position use) {
   const Unit& unit = locator.unit();
+  const Code& code = locator.code(use.file);
   SourceOffset start = code.size() == 0 ? use.offset : std::min(code.range(0).begin, use.offset);
+  start = outside_other_branches(unit.files[use.file].text, start, use.offset);
   for (const Include& include : unit.files[use.file].lexed.includes) {
     if (include.reach == Reach::always && !include.is_test())
       start = std::min(start, include.directive.begin);

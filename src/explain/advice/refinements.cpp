@@ -160,7 +160,7 @@ std::optional<std::string> decimal_comma(Located& error, const CureContext& cont
 std::optional<std::string> lacks_template_keyword(Located& error, const CureContext& context) {
   if (!error.found || !error.diagnostic.fixes.empty()) return std::nullopt;
   const auto [file, offset] = error.found->position;
-  const Code code(context.locator.unit().files[file].text);
+  const Code& code = context.locator.code(file);
   size_t at = code.index_at(offset);
   if (at < 5 || at >= code.size() || code.word(at) != ")" || code.word(at - 1) != "(" ||
       code.word(at - 2) != ">")
@@ -178,7 +178,7 @@ std::optional<std::string> member_of_dependent_base(Located& error, const CureCo
   if (!error.found || error.kind != ErrorKind::undeclared_name || !error.diagnostic.fixes.empty())
     return std::nullopt;
   const auto [file, offset] = error.found->position;
-  const Code code(context.locator.unit().files[file].text);
+  const Code& code = context.locator.code(file);
   const size_t use = code.index_at(offset);
   if (use >= code.size() || !is_name(code.word(use))) return std::nullopt;
   size_t at = declaration_start(code, use);
@@ -209,7 +209,7 @@ std::optional<std::string> host_variable(Located& error, const CureContext& cont
     return std::nullopt;
   const Unit& unit = context.locator.unit();
   for (const FileIndex index : unit.files.indices()) {
-    const Code code(unit.files[index].text);
+    const Code& code = context.locator.code(index);
     for (size_t at = 1; at < code.size(); ++at) {
       if (code.word(at) != names.front() ||
           !(is_name(code.word(at - 1)) || is_listed(code.word(at - 1), "> *")))

@@ -42,7 +42,7 @@ class Trimmer : public clang::SemaConsumer {
   void HandleTranslationUnit(clang::ASTContext& context) override {
     auto& unused = sema_->UnusedFileScopedDecls;  // Only for warnings, which are off.
     unused.erase(unused.begin(nullptr, /*LocalOnly=*/true), unused.end());
-    // A library's functions have no bodies here, and so no calls to check.
+    // Those checks follow the calls, so they still reach whatever the user's functions use.
     drop_deferred_checks(*sema_, [&](const clang::Decl* decl) {
       return context.getSourceManager().isInSystemHeader(decl->getLocation());
     });
