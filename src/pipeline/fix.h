@@ -7,6 +7,9 @@
 
 namespace glyphcc {
 
+/// A repair can uncover another, as a closing quote does, so they are made in rounds.
+constexpr int most_rounds_of_fixes = 64;
+
 /// The repairs in one file that are certain, whose warning is neither off nor ignored, and after which the
 /// tokens are those that were meant. The reason for each that is not is added to `withheld`, if that is
 /// given.

@@ -32,28 +32,33 @@ bool may_have_kernels(std::string_view text) {
          (has("Program") && (has("pyopencl") || has("cuda")));
 }
 
-Result<> Reader::start() {
-  if (!code_) {
-    auto folder = ScratchFolder::create();
-    if (!folder) return folder.error();
-    std::vector<NamedText> files = {{"__main__.py", "from _reading.server import serve\nserve()\n"}};
-    for (const EmbeddedFile& file : python_files())
-      files.push_back({concat("_reading/", file.name), std::string(file.text)});
-    if (const auto written = write_headers(files, folder->path()); !written) return written;
-    code_.emplace(std::move(*folder));
-  }
+Result<> Reader::write_code() {
+  auto folder = ScratchFolder::create();
+  if (!folder) return folder.error();
+  std::vector<NamedText> files = {{"__main__.py", "from _reading.server import serve\nserve()\n"}};
+  for (const EmbeddedFile& file : python_files())
+    files.push_back({concat("_reading/", file.name), std::string(file.text)});
+  if (const auto written = write_headers(files, folder->path()); !written) return written;
+  code_.emplace(std::move(*folder));
+  return {};
+}
+
+bool Reader::start() {
   auto ends = Channel::connect();
-  if (!ends) return Error{"there is no socket to spare"};
-  auto child = Child::spawn({{interpreter(), "-B", code_->path()}}, {ends->second.descriptor(), -1, -1});
-  if (!child) return child.error();
+  auto child = ends
+                   ? Child::spawn({{interpreter(), "-B", code_->path()}}, {ends->second.descriptor(), -1, -1})
+                   : Error{};
+  if (!child) return false;
   child_.emplace(std::move(*child));
   channel_ = std::move(ends->first);
-  return {};
+  return true;
 }
 
 Result<Reading> Reader::read(Form form, const std::string& path, const Strings& parts,
                              const Deadline& deadline) {
   const std::scoped_lock lock(mutex_);
+  if (const auto written = code_ ? Result<>() : write_code(); !written)
+    return Error{"kernels in Python are not checked: " + written.error().message};
   const bool is_sent =
       (child_ || start()) && channel_.send(wire::encode(Question{form, parent_path(path), parts}), deadline);
   const auto bytes = is_sent ? channel_.receive(deadline) : std::nullopt;

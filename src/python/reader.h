@@ -66,7 +66,8 @@ class Reader {
   Result<Reading> read(Form form, const std::string& path, const Strings& parts, const Deadline& deadline);
 
  private:
-  Result<> start();
+  Result<> write_code();
+  bool start();
 
   std::mutex mutex_;
   std::optional<ScratchFolder> code_;

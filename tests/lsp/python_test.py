@@ -35,6 +35,14 @@ class Python(Case):
         self.assertEqual(applied(client, "sim.py", *action["edit"]["changes"].values()),
                          SCRIPT.replace("*x = 1", "*x = 2 - 1"))
 
+    def test_an_option_of_the_call_is_followed(self):
+        client = self.start()
+        source = kernel("*x = 1;", "#include <elsewhere.h>\n")
+        client.open("sim.py", f"import cupy\ncupy.RawKernel({source!r}, 'k', jitify=False)")
+        client.saying("sim.py", "elsewhere.h")
+        client.replace("sim.py", "False", "True")
+        client.diagnostics("sim.py", is_clean)
+
     def test_a_header_is_followed(self):
         self.write("gain.h", "#define GAIN 1\n")
         client = self.start()

@@ -51,10 +51,9 @@ class Checker {
       const auto excluded = project.is_excluded(path);
       return std::ranges::any_of(roots, holds) && excluded && !*excluded;
     };
-    constexpr int most_rounds = 64;
     for (const Item& item : items) {
       if (source_kind(item.path) == SourceKind::header && mended_.contains(real_path(item.path))) continue;
-      for (int round = 0; round < most_rounds && item.path != "-"; ++round) {
+      for (int round = 0; round < most_rounds_of_fixes && item.path != "-"; ++round) {
         if (is_python(item.path)) {
           const auto made = may_change(item.path) ? python_.fix(item.path, executor) : size_t{0};
           if (!made) status_ = std::max(status_, static_cast<Status>(reporter_.report(made.error())));

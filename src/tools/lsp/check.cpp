@@ -152,8 +152,7 @@ std::string fixed_text(const Workspace& workspace, const Document& document) {
   Job& job = planned->job;
   job.flags.limits.seconds = 2;  // The editor may be waiting to save.
   Executor executor(Executor::Mode::isolated);
-  constexpr int most_rounds = 64;  // A repair can uncover another, as a closing quote does.
-  for (int round = 0; round < most_rounds; ++round) {
+  for (int round = 0; round < most_rounds_of_fixes; ++round) {
     const auto prepared = prepare_for_checks(job, executor);
     const auto fixes =
         prepared ? certain_fixes(prepared->unit, main_file, job.flags) : std::vector<Replacement>();

@@ -6,6 +6,7 @@
 #include "explain/error_kind.h"
 #include "options/sources.h"
 #include "os/paths.h"
+#include "pipeline/fix.h"
 #include "python/placing.h"
 #include "text/decode.h"
 #include "tools/lsp/anchor.h"
@@ -119,8 +120,14 @@ Verdict PythonDocuments::check(const Task& task, Executor& executor,
   std::vector<std::pair<const python::Kernel*, std::string>> changed;
   for (const python::Kernel& kernel : reading->kernels) {
     if (!is_written_before(kernel, document.text.bytes().size())) continue;
-    Strings parts = {setting, kernel.compiler, kernel.obstacle, wire::encode(kernel.flags),
-                     kernel.names.empty() ? "" : "names"};
+    Strings parts = {setting,
+                     kernel.compiler,
+                     kernel.obstacle,
+                     wire::encode(kernel.flags),
+                     kernel.names.empty() ? "" : "names",
+                     kernel.reservation,
+                     wire::encode(kernel.absences),
+                     wire::encode(kernel.has_stand_ins)};
     for (const python::WrittenText& file : kernel.files) extend(parts, Strings{file.name, file.text});
     std::string key = digest(wire::encode(parts));
     if (const auto compiled = recall(key)) {
@@ -151,16 +158,20 @@ Verdict PythonDocuments::check(const Task& task, Executor& executor,
 }
 
 std::string PythonDocuments::fixed_text(const Workspace& workspace, const Document& document) {
-  const std::string& text = document.text.bytes();
-  const auto reading = read(workspace, document, text);
-  const auto own = decode(text, "UTF-8");
-  if (!reading || !own || !reading->text.starts_with(*own)) return text;
+  std::string text = document.text.bytes();
   Executor executor(Executor::Mode::isolated);
-  std::vector<Replacement> repairs =
-      python::certain_repairs(*reading, plan(workspace, document).job, executor);
-  std::erase_if(repairs, [&](const Replacement& one) { return one.range.end.value() > own->size(); });
-  auto edited = edit_encoded(text, "UTF-8", repairs);
-  return edited ? *edited : text;
+  for (int round = 0; round < most_rounds_of_fixes; ++round) {
+    const auto reading = read(workspace, document, text);
+    const auto own = decode(text, "UTF-8");
+    if (!reading || !own || !reading->text.starts_with(*own)) break;
+    std::vector<Replacement> repairs =
+        python::certain_repairs(*reading, plan(workspace, document).job, executor);
+    std::erase_if(repairs, [&](const Replacement& one) { return one.range.end.value() > own->size(); });
+    auto edited = repairs.empty() ? Error{} : edit_encoded(text, "UTF-8", repairs);
+    if (!edited) break;
+    text = std::move(*edited);
+  }
+  return text;
 }
 
 }  // namespace glyphcc::lsp
