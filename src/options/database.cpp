@@ -75,7 +75,7 @@ Result<Database> Database::load(const std::string& path) {
   const auto malformed = [&](std::string_view why) {
     return Error{concat("'", path, "' is not a compilation database: ", why, "; generate it again")};
   };
-  if (!json) return malformed(llvm::toString(json.takeError()));
+  if (!json) return malformed(json.error().message);
   if (!json->getAsArray()) return malformed("it is not an array");
   for (const llvm::json::Value& value : *json->getAsArray()) {
     std::string folder, file, command;

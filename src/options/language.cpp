@@ -14,7 +14,7 @@ struct LanguageInfo {
 constexpr LanguageInfo languages[] = {
     {Language::unstated, "none", ""},
     {Language::cuda, "cu cuda", ".cu"},
-    {Language::opencl, "cl", ".cl .clh"},
+    {Language::opencl, "cl", ".cl .clh .CL .CLH"},
     {Language::c, "c", ".c"},
     {Language::cxx, "c++", ".cpp .cc .cxx .c++ .cp .C .CPP"},
     {Language::c_header, "c-header", ".h"},

@@ -3,6 +3,7 @@
 
 #include <algorithm>
 
+#include "base/strings.h"
 #include "text/unicode.h"
 
 namespace glyphcc {
@@ -30,10 +31,26 @@ std::string join_surrogates(std::string_view text) {
   return out.append(text.substr(copied));
 }
 
+bool nests_deeper(std::string_view text, int limit) {
+  int depth = 0;
+  bool in_string = false;
+  for (size_t at = 0; at < text.size() && depth <= limit; ++at) {
+    const char c = text[at];
+    if (c == '\\') ++at;
+    if (c == '"') in_string = !in_string;
+    if (!in_string) depth += static_cast<int>(c == '[' || c == '{') - static_cast<int>(c == ']' || c == '}');
+  }
+  return depth > limit;
+}
+
 }  // namespace
 
-llvm::Expected<llvm::json::Value> read_json(std::string_view text) {
-  return llvm::json::parse(join_surrogates(text));
+Result<llvm::json::Value> read_json(std::string_view text) {
+  constexpr int deepest = 200;
+  if (nests_deeper(text, deepest)) return Error{concat("the JSON is nested more than ", deepest, " deep")};
+  auto value = llvm::json::parse(join_surrogates(text));
+  if (!value) return Error{"it is not JSON: " + llvm::toString(value.takeError())};
+  return std::move(*value);
 }
 
 }  // namespace glyphcc

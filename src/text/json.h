@@ -3,11 +3,13 @@
 
 #include <string_view>
 
+#include <glyphcc/result.h>
 #include <llvm/Support/JSON.h>
 
 namespace glyphcc {
 
-/// `llvm::json::parse`, for text in which another program may have escaped any character.
-llvm::Expected<llvm::json::Value> read_json(std::string_view text);
+/// `llvm::json::parse`, for text in which another program may have escaped any character. It refuses
+/// nesting that would overflow the stack.
+Result<llvm::json::Value> read_json(std::string_view text);
 
 }  // namespace glyphcc

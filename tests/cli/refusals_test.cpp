@@ -42,6 +42,21 @@ TEST(SymbolMap, LeavesOutTheCompilersTables) {
   }
 }
 
+TEST(DeepJson, IsRefusedWithoutACrash) {
+  const Folder folder;
+  folder.write("k.cu", "");
+  folder.write("compile_commands.json", std::string(1 << 20, '['));
+  const Finished done = folder.glyphcc({"check", "k.cu"});
+  EXPECT_THAT(done, exits(2));
+  EXPECT_THAT(done.err, HasSubstr("nested more than"));
+}
+
+TEST(AnExtensionInCapitals, NamesTheSameLanguage) {
+  const Folder folder;
+  folder.write("K.CL", "__kernel void θ(__global int* x) { x[get_global_id(0)] = 1; }\n");
+  EXPECT_THAT(folder.check({"."}), IsEmpty());
+}
+
 TEST(FixUnderIconv, LeavesAFileThatIcuReadsOtherwise) {
   const Folder folder;
   const std::string saved = encode("int a = ~1, b = 2\u3000+ 3;\n", "shift_jis");

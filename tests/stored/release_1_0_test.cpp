@@ -28,7 +28,9 @@ class FirstRelease : public testing::Test {
   }
 
   void expect_kept(const std::string& now, const std::string& stored) const {
-    EXPECT_TRUE(keeps(llvm::cantFail(read_json(now)), llvm::cantFail(read_json(folder.read(stored))))) << now;
+    const auto read = read_json(now);
+    const auto then = read_json(folder.read(stored));
+    EXPECT_TRUE(read && then && keeps(*read, *then)) << now;
   }
 
   Folder folder;

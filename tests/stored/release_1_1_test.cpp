@@ -50,7 +50,8 @@ TEST(SecondRelease, PlatformsKeepTheirFields) {
   auto then = read_json(R"({"platforms": [
       {"kind": "", "name": "", "vendor": "", "version": "", "path": "", "archs": [], "devices": [
           {"target": "", "type": "", "name": "", "vendor": "", "driver_version": "", "extensions": [""]}]}]})");
-  EXPECT_TRUE(has_fields(llvm::cantFail(read_json(now)), llvm::cantFail(std::move(then)))) << now;
+  const auto read = read_json(now);
+  EXPECT_TRUE(read && then && has_fields(*read, *then)) << now;
 }
 
 }  // namespace

@@ -13,18 +13,6 @@ namespace {
 
 constexpr const char* encoding_names[] = {"utf-8", "utf-16", "utf-32"};
 
-bool nests_deeper(std::string_view text, int limit) {
-  int depth = 0;
-  bool in_string = false;
-  for (size_t at = 0; at < text.size() && depth <= limit; ++at) {
-    const char c = text[at];
-    if (c == '\\') ++at;
-    if (c == '"') in_string = !in_string;
-    if (!in_string) depth += static_cast<int>(c == '[' || c == '{') - static_cast<int>(c == ']' || c == '}');
-  }
-  return depth > limit;
-}
-
 Json point(Point at) { return Object{{"line", at.line}, {"character", at.character}}; }
 
 int severity_number(Severity severity) {
@@ -50,14 +38,6 @@ std::string title(const Document& document, const std::vector<Replacement>& edit
 }
 
 }  // namespace
-
-Result<Json> parse_json(std::string_view text) {
-  constexpr int deepest = 200;
-  if (nests_deeper(text, deepest)) return Error{concat("the message is nested more than ", deepest, " deep")};
-  auto value = read_json(text);
-  if (!value) return Error{"the message is not JSON: " + llvm::toString(value.takeError())};
-  return std::move(*value);
-}
 
 std::string to_text(const Json& value) {
   std::string text;

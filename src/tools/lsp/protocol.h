@@ -17,8 +17,6 @@ using Json = llvm::json::Value;
 using Object = llvm::json::Object;
 using Array = llvm::json::Array;
 
-/// Unlike LLVM's parser, this refuses nesting that would overflow the stack.
-Result<Json> parse_json(std::string_view text);
 std::string to_text(const Json& value);
 
 /// The value below these keys; JSON's null if there is none.

@@ -8,6 +8,7 @@
 
 #include "base/hash.h"
 #include "os/paths.h"
+#include "text/json.h"
 #include "text/unicode.h"
 #include "tools/lsp/client_watch.h"
 #include "tools/lsp/progress.h"
@@ -47,7 +48,7 @@ class Server {
       watch(*process);
     while (const auto body = read_message(input)) {
       const std::scoped_lock lock(mutex_);
-      const auto message = *body ? parse_json(**body) : body->error();
+      const auto message = *body ? read_json(**body) : body->error();
       if (!message) {
         refuse(nullptr, Fault::parse_error, message.error().message);
       } else if (string_of(member(*message, {"method"})) == "exit") {

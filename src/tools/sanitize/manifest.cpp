@@ -43,7 +43,6 @@ Result<Manifest> read_manifest(const std::string& tree) {
   if (!text) return text.error();
   const Error damaged{concat("'", path, "' is damaged; remove the folder and sanitize again")};
   auto root = read_json(*text);
-  if (!root) llvm::consumeError(root.takeError());
   const json::Object* object = root ? root->getAsObject() : nullptr;
   if (!object || object->getString("format") != llvm::StringRef(format)) return damaged;
   if (object->getInteger("version") != version)
