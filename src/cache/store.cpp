@@ -181,7 +181,7 @@ Result<> Store::clear() const {
   for (const std::string& name : list_folder(folder_)) {
     if (name.starts_with(draft_prefix)) ScratchFolder::claim(join_path(folder_, name));
     if (name == folders_name) remove_scratch(join_path(folder_, name));
-    if (!name.starts_with("llvmcache") && name != counts_name && !is_unfinished_file(name)) continue;
+    if (!name.starts_with(entry_prefix) && name != counts_name && !is_unfinished_file(name)) continue;
     if (const auto failure = fs::remove(join_path(folder_, name))) {
       return Error{concat("cannot remove '", join_path(folder_, name), "': ", failure.message())};
     }

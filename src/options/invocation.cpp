@@ -46,18 +46,17 @@ std::string Operand::restated_for(std::string_view compiler) const {
 }
 
 std::vector<Operand> operands_of(const Invocation& invocation) {
-  const std::vector<Argument>& all = invocation.arguments.all;
   // nvcc's -x holds for all of its inputs, and a host compiler's for those after it.
   std::string stated =
       invocation.is_nvcc() ? invocation.arguments.last(Option::language).value_or("none") : "none";
   std::vector<Operand> operands;
-  for (size_t index = 0; index < all.size(); ++index) {
-    const std::string& value = all[index].value;
-    if (all[index].id == Option::language && !invocation.is_nvcc()) stated = value;
-    if (all[index].id != Option::input) continue;
+  for (const Argument& argument : invocation.arguments.all) {
+    const std::string& value = argument.value;
+    if (argument.id == Option::language && !invocation.is_nvcc()) stated = value;
+    if (argument.id != Option::input) continue;
     Language language = language_named(stated);
     if (language == Language::unstated) language = value == "-" ? Language::c : language_of(value);
-    operands.push_back({index, value, language, stated});
+    operands.push_back({value, language, stated});
   }
   return operands;
 }

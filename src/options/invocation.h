@@ -33,7 +33,6 @@ Arguments host_arguments(const Invocation& invocation);
 
 /// One of the files that a command names.
 struct Operand {
-  size_t index = 0;  ///< Among the arguments.
   std::string path;
   Language language = Language::other;
   std::string stated = "none";  ///< The value of the `-x` that is in force.

@@ -11,7 +11,6 @@ namespace glyphcc {
 
 Project::Project(Arguments command_line, std::string build_dir)
     : command_line_(std::move(command_line)), build_dir_(std::move(build_dir)) {}
-Project::~Project() = default;
 
 Result<const Project::FoundSettings*> Project::find_settings(const std::string& folder) {
   const std::scoped_lock lock(mutex_);

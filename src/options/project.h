@@ -36,7 +36,6 @@ class Project {
   /// `command_line` overrides all else. `build_dir` holds the database; without one, the nearest
   /// folder above each file that has a database, itself or in `build/`, is used.
   explicit Project(Arguments command_line, std::string build_dir = {});
-  ~Project();
 
   /// One for each distinct entry that the database has for the file, and at least one.
   Result<std::vector<Flags>> all_flags_for(const std::string& file);

@@ -1,6 +1,7 @@
 // Paths are UTF-8. On Windows they may have either slash, and those that are made here have `/`.
 #pragma once
 
+#include <algorithm>
 #include <string>
 #include <string_view>
 
@@ -49,6 +50,10 @@ std::string relative_path(std::string_view path, std::string_view base);
 
 /// Whether `path` is `folder` or lies below it, going by their spelling.
 bool is_within(std::string_view path, std::string_view folder);
+
+bool is_within_any(std::string_view path, const auto& folders) {
+  return std::ranges::any_of(folders, [&](std::string_view folder) { return is_within(path, folder); });
+}
 
 /// Whether one part of a path matches a shell's pattern.
 bool matches_glob(std::string_view name, std::string_view glob);

@@ -52,8 +52,7 @@ Result<> WriteGuard::check(const std::string& output) const {
                         input->second == output ? "" : concat("'", input->second, "', "),
                         "one of the sources or other inputs; choose another output")};
   }
-  const auto holds_it = [&](const std::string& folder) { return is_within(real_path(output), folder); };
-  if (!folders_.empty() && !stream && is_file(output) && std::ranges::any_of(folders_, holds_it))
+  if (!folders_.empty() && !stream && is_file(output) && is_within_any(real_path(output), folders_))
     return Error{concat(shown(output), " would write over a file of the compiler's; choose another output")};
   return {};
 }

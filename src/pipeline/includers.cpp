@@ -96,8 +96,7 @@ std::string Includers::find(const std::string& header, const Search& search, Exe
   Strings beside = list_folder(folder);
   for (std::string& path : beside) path = join_path(folder, path);
   if (is_among(beside)) return found;
-  const auto holds = [&](const std::string& root) { return is_within(folder, root); };
-  while (folder.size() > 1 && std::ranges::any_of(search.roots, holds) &&
+  while (folder.size() > 1 && is_within_any(folder, search.roots) &&
          !is_among(find_sources(folder, search.project)))
     folder = parent_path(folder);
   return found;

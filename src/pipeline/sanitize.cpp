@@ -36,8 +36,7 @@ void note_demands(Unit& unit, const SanitizeOptions& options, SanitizedFile& res
   for (FileIndex index = main_file + 1; unit.files.has(index); ++index) {
     File& header = unit.files[index];
     if (header.role != File::Role::header) continue;
-    const auto holds = [&](const std::string& folder) { return is_within(header.name, folder); };
-    if (header.is_library && std::ranges::any_of(system_folders(), holds)) {  // It is never sanitized.
+    if (header.is_library && is_within_any(header.name, system_folders())) {  // It is never sanitized.
       header.lexed.findings.clear();
       continue;
     }

@@ -120,8 +120,7 @@ class UnitFileSystem : public vfs::ProxyFileSystem {
   }
 
   [[nodiscard]] bool is_read_from_disk(const std::string& path) const {
-    const auto holds = [&](const std::string& folder) { return is_within(path, folder); };
-    return path == view_.precompiled_header || std::ranges::any_of(view_.host_folders, holds) ||
+    return path == view_.precompiled_header || is_within_any(path, view_.host_folders) ||
            view_.loader().search().is_toolkit_path(path);
   }
 

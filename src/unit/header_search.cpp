@@ -78,9 +78,7 @@ bool HeaderSearch::is_searched(size_t index, std::string_view name) const {
 
 bool HeaderSearch::is_toolkit_path(const std::string& path) const {
   if (real_toolkit_dirs_.empty()) return false;
-  const std::string real = real_path(path);
-  return std::ranges::any_of(real_toolkit_dirs_,
-                             [&](const std::string& folder) { return is_within(real, folder); });
+  return is_within_any(real_path(path), real_toolkit_dirs_);
 }
 
 std::string HeaderSearch::place_of(const std::string& path) const {

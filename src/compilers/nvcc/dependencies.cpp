@@ -89,8 +89,7 @@ class Tracker {
   }
 
   [[nodiscard]] bool is_systems(const std::string& path) const {
-    const std::string plain = absolute_path(path);
-    return std::ranges::any_of(system_, [&](const std::string& folder) { return is_within(plain, folder); });
+    return is_within_any(absolute_path(path), system_);
   }
 
   void check_age(const std::string& path) {

@@ -27,6 +27,4 @@ void handle_interrupts() {
   SetConsoleCtrlHandler(clean_up, TRUE);
 }
 
-void stop_handling_interrupts() { SetConsoleCtrlHandler(clean_up, FALSE); }
-
 }  // namespace glyphcc

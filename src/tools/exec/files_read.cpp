@@ -11,8 +11,7 @@ Strings FilesRead::own_paths(const Snapshot& reads, const NvrtcCall& call) {
   const Strings toolkit = call.environment({.extended = true}).toolkit_dirs;
   Strings paths;
   for (const Snapshot::Entry& entry : reads.entries) {
-    const auto holds = [&](const std::string& folder) { return is_within(entry.path, folder); };
-    if (std::ranges::none_of(toolkit, holds)) paths.push_back(entry.path);
+    if (!is_within_any(entry.path, toolkit)) paths.push_back(entry.path);
   }
   return paths;
 }

@@ -18,30 +18,19 @@ std::string ascii(const std::string& text, const ExecCharset& charset = {}) {
 
 std::string twin_name(std::string_view macro) { return ascii(concat("glyphcc_text_", macro)); }
 
-std::string without_splices(std::string_view text) {
-  std::string kept;
-  for (size_t end; (end = text.find('\n')) != std::string_view::npos; text.remove_prefix(end + 1)) {
-    const size_t last = text.substr(0, end).find_last_not_of(" \t\f\v");
-    kept += text.substr(0, last != std::string_view::npos && text[last] == '\\' ? last : end + 1);
-  }
-  return kept += text;
-}
-
-/// What `#` makes of `words`, which stand in `source`.
+/// What `#` makes of `words`, which stand in `file`.
 std::string stringified(Words words, const File& file) {
-  const std::string& source = file.text;
+  const Lexer lexer(file.text);
   std::vector<Word> spelled(words.begin(), words.end());
   std::forward_list<std::string> texts;
   for (Word& word : spelled) {
-    const std::string_view written = word.range.in(source);
-    const bool is_raw = written.substr(0, written.find('"')).ends_with('R') && contains(written, "\"");
-    std::string text = is_raw ? std::string(written) : without_splices(written);
+    std::string text = lexer.literal_spelling(word.range);
     if (text.find_first_of("\"'") != std::string::npos)
       text = replace_all(replace_all(replace_all(text, "\\", "\\\\"), "\"", "\\\""), "\n", "\\n");
     word.text = texts.emplace_front(std::move(text));
   }
   for (size_t at = 1; at < spelled.size(); ++at) {  // A splice is no space.
-    if (without_splices(SourceRange{words[at - 1].range.end, words[at].range.begin}.in(source)).empty())
+    if (lexer.cleaned({words[at - 1].range.end, words[at].range.begin}).empty())
       spelled[at].range.begin = spelled[at - 1].range.end;
   }
   return ascii(concat('"', joined(spelled), '"'), file.lexed.exec_charset);

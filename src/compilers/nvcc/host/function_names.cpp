@@ -3,31 +3,19 @@
 #include "compilers/nvcc/host/function_names.h"
 
 #include <algorithm>
-#include <span>
 
-#include "source/directives.h"
 #include "source/literals.h"
+#include "source/outline.h"
+#include "source/tokens.h"
 
 namespace glyphcc {
 namespace {
-
-using Words = std::span<const std::string_view>;
-
-/// The tokens of `text` outside its directives.
-std::vector<std::string_view> code_of(const std::string& text) {
-  std::vector<std::string_view> words;
-  for (LineReader reader(text); const Line* line = reader.next();) {
-    if (line->is_directive()) continue;
-    for (const Token& token : line->tokens) words.push_back(token.range.in(text));
-  }
-  return words;
-}
 
 /// The index after the bracket that closes the one at `open`.
 size_t after_brackets(Words words, size_t open) {
   int depth = 0;
   do {
-    depth += int{is_listed(words[open], "( [ {")} - int{is_listed(words[open], ") ] }")};
+    depth += int{is_listed(words[open].text, "( [ {")} - int{is_listed(words[open].text, ") ] }")};
   } while (++open < words.size() && depth > 0);
   return open;
 }
@@ -39,14 +27,14 @@ std::string_view function_declared(Words declaration) {
       "typeof_unqual";
   std::string_view name;
   for (size_t at = 0; at < declaration.size(); ++at) {
-    const std::string_view word = declaration[at];
-    if (is_word(word.front()) || !is_ascii(word.front()) || word.front() == '\\') name = word;
+    const std::string_view word = declaration[at].text;
+    if (is_word(word.front()) || !is_ascii(word.front())) name = word;
     if (word != "(" && word != "[" && word != "{") continue;
     const size_t after = after_brackets(declaration, at);
-    if (word != "(" || (at > 0 && is_listed(declaration[at - 1], operators))) {
+    if (word != "(" || (at > 0 && is_listed(declaration[at - 1].text, operators))) {
       at = after - 1;
-    } else if (after == declaration.size() || !is_listed(declaration[after], "( [") ||
-               (declaration[after] == "[" && declaration[at + 1] != "*")) {
+    } else if (after == declaration.size() || !is_listed(declaration[after].text, "( [") ||
+               (declaration[after].text == "[" && declaration[at + 1].text != "*")) {
       return name;  // Otherwise the parentheses only group, as in `int (*f(void))(int)`.
     }
   }
@@ -70,25 +58,26 @@ std::string with_c_function_names(SecondText mangled) {
   const std::string& text = mangled.text;
   const auto uses = mangled.names.empty() ? std::vector<SourceRange>() : function_name_uses(text);
   if (uses.empty()) return std::move(mangled.text);
-  const std::vector<std::string_view> words = code_of(text);
+  const Outline outline = outline_of(text);
+  const Words words = outline.code;
   Rewriter rewriter(text, Mapping::drop);
   auto use = uses.begin();
   std::string_view function;
   for (size_t at = 0, begin = 0; at < words.size();) {
-    const bool is_body = words[at] == "{";
-    const Words head = Words(words).subspan(begin, at - begin);
+    const bool is_body = words[at].text == "{";
+    const Words head = words.subspan(begin, at - begin);
     // In an old-style definition, declarations of the parameters come between the name and the body.
-    if (const auto name = is_body || words[at] == ";" ? function_declared(head) : ""; !name.empty())
+    if (const auto name = is_body || words[at].text == ";" ? function_declared(head) : ""; !name.empty())
       function = name;
     at = after_brackets(words, at);
-    if (is_body || words[at - 1] == ";") begin = at;
+    if (is_body || words[at - 1].text == ";") begin = at;
     if (!is_body) continue;
 
     const bool is_mangled =
-        std::ranges::any_of(head, [&](auto word) { return mangled.names.contains(word); });
+        std::ranges::any_of(head, [&](const Word& word) { return mangled.names.contains(word.text); });
     const auto found = mangled.names.find(function);
     const std::string name = found == mangled.names.end() ? name_of(function) : found->second;
-    for (; use != uses.end() && use->in(text).begin() < words[at - 1].begin(); ++use) {
+    for (; use != uses.end() && use->begin < words[at - 1].range.begin; ++use) {
       if (!is_mangled && found == mangled.names.end()) continue;
       // The size tells a nested function of GCC's from the one around it.
       rewriter.replace(*use, concat("__builtin_choose_expr(sizeof(__func__) == ",

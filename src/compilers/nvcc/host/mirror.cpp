@@ -152,9 +152,7 @@ Result<Mirror> Mirror::create(const Unit& unit, const UnitRequest& request, Copi
 
 std::string Mirror::spell(const std::string& path) const {
   if (!*this || !path.starts_with('/')) return path;
-  const std::string real = real_path(path);
-  const auto holds = [&](const std::string& folder) { return is_within(real, folder); };
-  return std::ranges::any_of(left_out_, holds) ? path : concat(prefix, path);
+  return is_within_any(real_path(path), left_out_) ? path : concat(prefix, path);
 }
 
 Strings Mirror::spell_map(const std::string& map) const {

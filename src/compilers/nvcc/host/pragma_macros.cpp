@@ -4,54 +4,35 @@
 #include <algorithm>
 #include <set>
 
-#include "source/directives.h"
+#include "source/outline.h"
+#include "text/source_map.h"
 
 namespace glyphcc {
-namespace {
-
-struct Directive {
-  SourceRange range;
-  Strings words;  ///< After its `#`.
-
-  [[nodiscard]] bool is(std::string_view name) const { return words.size() > 1 && words.front() == name; }
-};
-
-/// The directives of `text`. `in_code` gets the words outside them.
-std::vector<Directive> read_directives(const std::string& text, std::set<std::string>& in_code) {
-  std::vector<Directive> directives;
-  for (LineReader reader(text); const Line* line = reader.next();) {
-    Strings words;
-    for (const Token& token : line->tokens) words.push_back(reader.spelling(token));
-    if (line->is_directive()) {
-      directives.push_back({{line->tokens.front().range.begin, line->end}, {words.begin() + 1, words.end()}});
-    } else {
-      in_code.insert(words.begin(), words.end());
-    }
-  }
-  return directives;
-}
-
-}  // namespace
 
 SecondText with_pragma_macros(const std::string& text, const Unit& unit) {
-  std::set<std::string> in_code;
-  const std::vector<Directive> directives = read_directives(text, in_code);
-  std::multimap<std::string_view, const Directive*> definitions;
-  for (const Directive& directive : directives) {
-    if (directive.is("define")) definitions.emplace(directive.words[1], &directive);
+  const Outline outline = outline_of(text);
+  std::set<std::string_view> in_code;
+  for (const Word& word : outline.code) in_code.insert(word.text);
+  std::multimap<std::string_view, Words> definitions;
+  for (const Directive& directive : outline.directives) {
+    if (directive.name == "define" && !directive.operands.empty())
+      definitions.emplace(directive.subject(), Words(directive.operands).subspan(1));
   }
   // `-dD` says nothing of `pop_macro`.
   const bool pops =
       std::ranges::any_of(unit.files, [](const File& file) { return contains(file.text, "pop_macro"); });
 
-  std::set<std::string> needed;
+  std::set<std::string_view> needed;
   std::multimap<size_t, std::string> errors;
-  for (const Directive& pragma : directives) {
-    if (!pragma.is("pragma") || is_listed(pragma.words[1], "omp mark region endregion")) continue;
+  for (const Directive& pragma : outline.directives) {
+    if (pragma.name != "pragma" || pragma.operands.empty() ||
+        is_listed(pragma.subject(), "omp mark region endregion"))
+      continue;
     // The words before the arguments name the pragma.
-    const bool has_family = is_listed(pragma.words[1], "GCC clang STDC") && pragma.words.size() > 2;
-    for (Strings unread(pragma.words.begin() + (has_family ? 3 : 2), pragma.words.end()); !unread.empty();) {
-      const std::string word = std::move(unread.back());
+    const bool has_family = is_listed(pragma.subject(), "GCC clang STDC") && pragma.operands.size() > 1;
+    for (std::vector<Word> unread(pragma.operands.begin() + (has_family ? 2 : 1), pragma.operands.end());
+         !unread.empty();) {
+      const std::string_view word = unread.back().text;
       unread.pop_back();
       const auto [first, last] = definitions.equal_range(word);
       if (is_listed(word, "# ## __COUNTER__") || (first != last && (pops || in_code.contains(word)))) {
@@ -62,16 +43,17 @@ SecondText with_pragma_macros(const std::string& text, const Unit& unit) {
       }
       if (!needed.insert(word).second) continue;
       for (auto one = first; one != last; ++one)
-        unread.insert(unread.end(), one->second->words.begin() + 2, one->second->words.end());
+        unread.insert(unread.end(), one->second.begin(), one->second.end());
     }
   }
 
   Rewriter rewriter(text, Mapping::drop);
-  for (const Directive& directive : directives) {
-    if ((!directive.is("define") && !directive.is("undef")) || needed.contains(directive.words[1])) continue;
+  for (const Directive& directive : outline.directives) {
+    const std::string_view name = directive.subject();
+    if (!is_listed(directive.name, "define undef") || name.empty() || needed.contains(name)) continue;
     // An older Clang would expand its own `linux` and `unix` again, wherever the user has undone those.
-    const bool may_be_its_own = directive.words[1].front() >= 'a' && directive.words[1].front() <= 'z';
-    rewriter.replace(directive.range, may_be_its_own ? "#undef " + directive.words[1] : "");
+    const bool may_be_its_own = name.front() >= 'a' && name.front() <= 'z';
+    rewriter.replace(directive.range, may_be_its_own ? concat("#undef ", name) : "");
   }
   return {std::move(rewriter).finish().text, as_log(text, errors)};
 }

@@ -262,7 +262,6 @@ uintptr_t kernel_info(const InterceptedCall& call, bool is_of_argument) {
 
 /// Programs key the binaries that they keep by the driver's version.
 uintptr_t device_info(const InterceptedCall& call) {
-  constexpr uint32_t driver_version = 0x102D;
   const char* mark = call.library->is_bypassed ? nullptr : getenv(mark_variable);
   const auto text = mark && as_number(call.words[1]) == driver_version ? real_text(call, 2) : std::nullopt;
   const size_t room = call.words[3] ? reinterpret_cast<size_t>(call.words[2]) : SIZE_MAX;
