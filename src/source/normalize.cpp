@@ -144,7 +144,7 @@ class Normalizer {
           first && token.kind == Kind::number && is_one_of(spell(token), {"0", "1"}) ? spell(token)[0] : '?';
     } else if (directive_ == Directive::define) {
       if (first) defined_.insert(name_of(spell(token)));
-      if (token.kind == Kind::hash || spell(token) == "assert") result_.traits.stringifies = true;
+      if (token.kind == Kind::hash) result_.traits.stringifies = true;
     } else if (directive_ == Directive::include && first) {
       result_.traits.computed_include |= out_.reach != Reach::never;
       result_.includes.push_back({.kind = include_kind(),
@@ -284,6 +284,7 @@ class Normalizer {
 
   void after_word(const Token& token) {
     const std::string_view word = spell(token);
+    result_.traits.stringifies |= word == "assert";
     if (word.size() <= 7 && is_asm_keyword(word)) {
       result_.traits.name_strings = true;
       after_asm_ = token.range.end;
@@ -326,8 +327,6 @@ class Normalizer {
       lookup_depth_ = depth_;
     } else if (directive_ == Directive::pragma && is_one_of(callee, {"push_macro", "pop_macro"})) {
       call_ = {depth_, LiteralUse::name};
-    } else if (callee == "assert") {
-      result_.traits.stringifies = true;
     } else if (const bool defined = is_defined(callee); defined || looks_like_macro(callee)) {
       result_.traits.calls_unknown_macro |= !defined;
       if (macro_depth_ == 0) macro_depth_ = depth_;

@@ -310,8 +310,9 @@ class StudyAction : public clang::PreprocessorFrontendAction {
     const Environment& environment = loader_.request().environment;
     drop_dead_findings(loader_);
     if (!disputed.empty() || environment.flags_unknown)
-      find_hazards(loader_.files, environment, disputed,
-                   [&](Position at) { return observer.watcher.has_judged(at); });
+      find_hazards(loader_.files, environment, disputed, [&](Position at) {
+        return observer.watcher.has_judged(at) && !disputed.may_be_read_again(at.file);
+      });
     for (File& file : loader_.files) {
       if (environment.flags_unknown) file.dead.clear();
     }

@@ -41,6 +41,50 @@ TEST_F(KeptText, IsRefusedAroundAStringifierThatAnotherMacroCalls) {
   EXPECT_THAT(sanitize({"-o", "out"}).err, HasSubstr("[-Wmangled-text]"));
 }
 
+TEST_F(KeptText, IsRefusedWhereTheStringifierIsChosenOrPasted) {
+  const std::string macros =
+      "#define CAT_(a, b) a##b\n#define CAT(a, b) CAT_(a, b)\n#define PICK(a, b, n, ...) n\n"
+      "#define PRINT_1(a) #a\n#define PRINT_2(a, b) #a #b\n#define SUM_1(a) a\n#define SUM_2(a, b) a + b\n";
+  for (const char* show :
+       {"#define SHOW(...) PICK(__VA_ARGS__, @2, @1)(__VA_ARGS__)",
+        "#define WHICH(...) PICK(__VA_ARGS__, @2, @1)\n#define SHOW(x) WHICH(x)(x)",
+        "#define SHOW(x) CAT(@, LEVEL)(x)", "#define BY(n, x) @##n(x)\n#define SHOW(x) BY(1, x)",
+        "#define BY(f, ...) CAT(f, 1)(__VA_ARGS__)\n#define SHOW(x) BY(@, x)",
+        "#define CALL(f, list) f list\n#define SHOW(x) CALL(@1, (x))"}) {
+    const auto sanitized_with = [&](const char* family) {
+      folder.write("src/m.cpp",
+                   concat(macros, replace_all(show, "@", family), "\n#ifdef DEBUG\nSHOW(θ);\n#endif\n"));
+      return sanitize({"-o", "out"});
+    };
+    EXPECT_THAT(sanitized_with("PRINT_"), exits(1, HasSubstr("[-Wmangled-text]"))) << show;
+    EXPECT_THAT(sanitized_with("SUM_"), succeeds()) << show;
+  }
+}
+
+TEST_F(KeptText, IsRefusedForAListThatAnotherBranchReadsAgain) {
+  folder.write("src/list.h", "X(α) X(β)\n");
+  folder.write("src/m.cpp",
+               "#define X(n) n,\nenum {\n#include \"list.h\"\n};\n#undef X\n"
+               "#ifdef DEBUG\n#define X(n) #n\nconst char* names =\n#include \"list.h\"\n;\n#endif\n");
+  EXPECT_THAT(sanitize({"-o", "out"}), exits(1, HasSubstr("[-Wmangled-text]")));
+}
+
+TEST_F(KeptText, FreezesNothingThatTheFlagsMayChange) {
+  const std::string macros =
+      "#define STR(a) #a\n#define XSTR(a) STR(a)\n#define CAT_(a, b) a##b\n#define CAT(a, b) CAT_(a, b)\n";
+  folder.write("src/m.cpp", macros + "const char* s = XSTR(Δt = STEP);\n");
+  EXPECT_THAT(sanitize({"-o", "out"}), exits(1, HasSubstr("[-Wmangled-text]")));
+  folder.write("src/m.cpp",
+               "#define S(...) #__VA_OPT__(__VA_ARGS__)\n#ifdef DEBUG\nconst char* s = S(θ);\n#endif\n");
+  EXPECT_THAT(sanitize({"-o", "out"}), exits(1, HasSubstr("[-Wmangled-text]")));
+  expect_same_output(macros + "const int STEP = 2;", "puts(XSTR(θ = STEP));");
+  expect_same_output(
+      macros + "enum { size_DEBUG, size_1 };\n#define SHOW(x) printf(\"%s %d\", #x, CAT(size_, DEBUG))",
+      "SHOW(θ);");
+  expect_same_output("#define SHOW(x) printf(\"%s %ld\", #x, __cplusplus)", "SHOW(θ);");
+  EXPECT_EQ(output_of("out", "-std=c++11"), "θ 201103");
+}
+
 TEST_F(KeptText, IsRefusedWhereAMacroOpensAnotherCallAroundIt) {
   folder.write("src/m.cpp", "#define STR(x) #x\n#define OPEN STR(\n#ifdef DEBUG\nOPEN STR(θ));\n#endif\n");
   EXPECT_THAT(sanitize({"-o", "out"}).err, HasSubstr("[-Wmangled-text]"));

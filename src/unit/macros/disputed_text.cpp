@@ -4,6 +4,14 @@
 #include "source/outline.h"
 
 namespace glyphcc {
+namespace {
+
+bool is_read_once(const File& header) {
+  return header.lexed.traits.pragma_once ||
+         !outline_of(header.text, Outline::Parts::directives).guard.empty();
+}
+
+}  // namespace
 
 DisputedText::DisputedText(const LoadedFiles& files,
                            const std::vector<std::pair<Position, Position>>& conditionals)
@@ -16,6 +24,7 @@ DisputedText::DisputedText(const LoadedFiles& files,
   for (auto& [where, depth] : depths_) depth = total += depth;
 
   std::vector<FileIndex> pending;
+  std::set<FileIndex> asked;
   const auto add = [&](const Include& include, bool even_if_read) {
     const std::optional<FileIndex> target = include.target.file;
     if (!target || include.is_test() || is_whole_[*target] != 0 ||
@@ -30,7 +39,13 @@ DisputedText::DisputedText(const LoadedFiles& files,
     pending.pop_back();
     const File& file = files[index];
     for (const Include& include : file.lexed.includes) {
-      if (has({index, include.range.begin})) add(include, false);
+      if (!has({index, include.range.begin})) continue;
+      const std::optional<FileIndex> target = include.is_test() ? std::nullopt : include.target.file;
+      const bool is_unseen = !file.is_live(include.range.begin) || may_be_read_again(index);
+      const bool is_again = target && is_unseen && asked.insert(*target).second &&
+                            files[*target].is_live({}) && !is_read_once(files[*target]);
+      if (is_again) read_again_.insert(*target);
+      add(include, is_again);
     }
     for (const auto& [header, is_disputed] : file.choices) {
       if (has({index, header.range.begin}) || (is_disputed && file.is_live(header.range.begin)))

@@ -3,6 +3,7 @@
 
 #include <algorithm>
 #include <map>
+#include <set>
 #include <vector>
 
 #include "unit/unit.h"
@@ -19,12 +20,16 @@ class DisputedText {
   [[nodiscard]] bool empty() const { return depths_.empty() && std::ranges::count(is_whole_, 1) == 0; }
   [[nodiscard]] bool has(Position at) const;
 
+  /// Whether the compiler may read a header once more than Clang has, with other macros in force.
+  [[nodiscard]] bool may_be_read_again(FileIndex header) const { return read_again_.contains(header); }
+
   /// The macros that those headers define or undefine, sorted.
   [[nodiscard]] Strings macros_of_headers(const LoadedFiles& files) const;
 
  private:
   std::map<Position, int> depths_;  ///< How many disputed conditionals are open from each place on.
   PerFile<uint8_t> is_whole_;
+  std::set<FileIndex> read_again_;
 };
 
 }  // namespace glyphcc

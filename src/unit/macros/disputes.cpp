@@ -1,6 +1,7 @@
 // Watches the conditions that Clang evaluates, and the macros that their branches change.
 #include "unit/macros/disputes.h"
 
+#include <algorithm>
 #include <span>
 #include <utility>
 
@@ -17,13 +18,20 @@ bool is_identity(const clang::MacroInfo& macro, const clang::IdentifierInfo* nam
          macro.getReplacementToken(0).getIdentifierInfo() == name;
 }
 
+std::string_view pragma_operator_text(const clang::Preprocessor& preprocessor) {
+  // Clang is about to read the string's text from a buffer of its own.
+  const auto& lexer = static_cast<const clang::Lexer&>(
+      *preprocessor.getCurrentLexer());  // NOLINT(*-static-cast-downcast): Clang has no other kind.
+  return {lexer.getBufferLocation(), lexer.getBuffer().end()};
+}
+
 bool Disputes::has(llvm::StringRef name) const {
   const bool is_question =
       (name.starts_with("__has_") && !name.starts_with("__has_include")) || name.starts_with("__is_");
-  return is_question || names_.contains(name);
+  const bool follows_standard = name == "__cplusplus" || name.starts_with("__cpp_");
+  return is_question || (flags_unknown_ && follows_standard) || names_.contains(name);
 }
 
-// Whether the compiler may have another meaning for a name in a condition.
 bool Disputes::is_open(llvm::StringRef name) const {
   if (names_.contains(name)) return true;
   if (!flags_unknown_ || guards_.contains(name) || is_listed(name, "defined true false")) return false;
@@ -42,6 +50,22 @@ void Disputes::MacroExpands(Name name, Definition definition, clang::SourceRange
     if (inner && definition.getMacroInfo()->getParameterNum(inner) < 0)
       condition_disputed_ |= is_open(inner->getName());
   }
+}
+
+void Disputes::PragmaDirective(Location /*at*/, clang::PragmaIntroducerKind introducer) {
+  if (introducer != clang::PIK__Pragma) return;
+  const std::vector<std::string_view> parts = split(pragma_operator_text(preprocessor_), '"');
+  if (parts.size() > 1 && contains(parts[0], "pop_macro")) names_.insert(parts[1]);
+}
+
+void Disputes::MacroDefined(Name name, const clang::MacroDirective* directive) {
+  change(name);
+  const auto is_optional = [](const clang::Token& token) {
+    return token.getIdentifierInfo() && token.getIdentifierInfo()->isStr("__VA_OPT__");
+  };
+  if (!flags_unknown_ && !preprocessor_.getLangOpts().CPlusPlus20 &&
+      std::ranges::any_of(directive->getMacroInfo()->tokens(), is_optional))
+    names_.insert(name.getIdentifierInfo()->getName());
 }
 
 void Disputes::test(Name name) { condition_disputed_ |= is_open(name.getIdentifierInfo()->getName()); }

@@ -3,7 +3,10 @@
 // The two answer questions such as `__has_builtin` in their own ways, and the prelude defines some macros as
 // themselves because their value is not known. A condition that uses either is disputed. So is each macro
 // that one of its branches defines or undefines, and in turn each condition that uses such a macro.
-// An `#elifdef` is always disputed: before C++23 Clang obeys it, and NVRTC passes over it.
+//
+// Clang obeys three things that NVRTC passes over: `#elifdef`, `__VA_OPT__` before C++20, and `pop_macro` in
+// a
+// `_Pragma`. So what they decide is disputed too.
 //
 // Where the flags are not known, so is a condition that uses a name which the unit has not defined.
 #pragma once
@@ -22,6 +25,9 @@ namespace glyphcc {
 /// Whether `macro` expands to its own name and nothing else.
 bool is_identity(const clang::MacroInfo& macro, const clang::IdentifierInfo* name);
 
+/// The text of the `_Pragma` on which the preprocessor is starting.
+std::string_view pragma_operator_text(const clang::Preprocessor& preprocessor);
+
 class Disputes : public clang::PPCallbacks {
  public:
   /// `macros` are disputed from the start. `guards` are the macros of the unit's include guards, if its flags
@@ -35,6 +41,9 @@ class Disputes : public clang::PPCallbacks {
 
   /// Whether the compiler may expand this macro to something else.
   [[nodiscard]] bool has(llvm::StringRef name) const;
+
+  /// Whether the compiler may have another meaning for a name in a condition.
+  [[nodiscard]] bool is_open(llvm::StringRef name) const;
 
   /// The conditionals in which the compiler may take another branch.
   [[nodiscard]] const std::vector<clang::SourceRange>& conditionals() const { return conditionals_; }
@@ -61,13 +70,13 @@ class Disputes : public clang::PPCallbacks {
   void Elifdef(Location /*at*/, Name /*name*/, Definition /*definition*/) override { dispute_branch(); }
   void Elifndef(Location /*at*/, Name /*name*/, Definition /*definition*/) override { dispute_branch(); }
   void Endif(Location at, Location start) override;
-  void MacroDefined(Name name, const clang::MacroDirective* /*directive*/) override { change(name); }
+  void PragmaDirective(Location /*at*/, clang::PragmaIntroducerKind introducer) override;
+  void MacroDefined(Name name, const clang::MacroDirective* directive) override;
   void MacroUndefined(Name name, Definition /*definition*/,
                       const clang::MacroDirective* /*directive*/) override {
     change(name);
   }
 
-  [[nodiscard]] bool is_open(llvm::StringRef name) const;
   void test(Name name);
   void open_on(Name name);
   void dispute_branch();

@@ -80,11 +80,7 @@ bool ExpansionWatcher::has_wrapped_name(std::string_view text) const {
 }
 
 void ExpansionWatcher::pragma_operator() {
-  // Clang is about to read the string's text from a buffer of its own.
-  const auto& lexer = static_cast<const clang::Lexer&>(
-      *preprocessor_.getCurrentLexer());  // NOLINT(*-static-cast-downcast): Clang has no other kind.
-  const auto found =
-      last_strings_.find(without_quoting({lexer.getBufferLocation(), lexer.getBuffer().end()}));
+  const auto found = last_strings_.find(without_quoting(pragma_operator_text(preprocessor_)));
   if (found == last_strings_.end() || !found->second) return;
   LiteralUses& uses = seen_.uses[*found->second];
   uses.all.insert(LiteralUse::pragma);
@@ -107,7 +103,6 @@ void ExpansionWatcher::macro(std::string_view name, clang::SourceRange range,
                                                       sources_.getSpellingLineNumber(invocations_.back().end);
   invocations_.back().opaque |= name == "__COUNTER__" || name == "_Pragma" || line_differs;
   invocations_.back().is_disputed |= disputes_.has(name);
-  record(invocations_.back());
 
   const auto changes = [&](const clang::Token& token) {
     const std::string spelling = preprocessor_.getSpelling(token);
@@ -119,14 +114,33 @@ void ExpansionWatcher::macro(std::string_view name, clang::SourceRange range,
     const auto right = operand(body[i + 1], definition, arguments);
     // A macro whose value is left to the compiler has been expanded to its own name.
     invocations_.back().opaque |= std::ranges::any_of(right, &clang::Token::isExpandDisabled);
+    const auto is_frozen = [&](const clang::Token& token) {
+      return may_have_been_macro(token, body[i].is(tok::hashhash));
+    };
     if (body[i].is(tok::hash)) {
+      invocations_.back().is_disputed |= std::ranges::any_of(right, is_frozen);
       invocations_.back().stringifies |= std::ranges::any_of(right, changes);
       continue;
     }
     const auto left = operand(body[i - 1], definition, arguments);
+    invocations_.back().is_disputed |=
+        std::ranges::any_of(left, is_frozen) || std::ranges::any_of(right, is_frozen);
+    // NVRTC drops the comma of `, ## __VA_ARGS__` also where that argument is given, and empty.
+    invocations_.back().opaque |=
+        body[i - 1].is(tok::comma) && right.empty() && !arguments->isVarargsElidedUse();
     if (!left.empty()) note_operand(left.back(), Side::left);
     if (!right.empty()) note_operand(right.front(), Side::right);
   }
+  record(invocations_.back());
+}
+
+bool ExpansionWatcher::may_have_been_macro(const clang::Token& operand, bool is_pasted) const {
+  const clang::IdentifierInfo* name = operand.getIdentifierInfo();
+  if (!name || !operand.getLocation().isMacroID()) return false;
+  // A name in capitals may come from `-D`. In text, one that the code has used is taken for a variable's.
+  return disputes_.has(name->getName()) ||
+         (looks_like_macro(name->getName()) && disputes_.is_open(name->getName()) &&
+          (is_pasted || !used_.contains(name)));
 }
 
 void ExpansionWatcher::record(const Invocation& invocation) {
@@ -183,6 +197,7 @@ void ExpansionWatcher::token(const clang::Token& token) {
   }
 
   const clang::IdentifierInfo* name = token.getIdentifierInfo();
+  if (name) used_.insert(name);
   // It is no macro in the branches that Clang has taken, but may be one in the compiler's.
   if (name && item.invocation >= 0 && disputes_.has(name->getName()) &&
       !std::exchange(invocations_[item.invocation].is_disputed, true))

@@ -8,6 +8,7 @@
 #include <vector>
 
 #include <clang/Lex/Token.h>
+#include <llvm/ADT/DenseSet.h>
 
 #include "source/name_strings.h"
 #include "unit/clang_view.h"
@@ -65,6 +66,9 @@ class ExpansionWatcher {
   [[nodiscard]] bool has_wrapped_name(std::string_view text) const;
   void record(const Invocation& invocation);
 
+  /// Whether the compiler may have replaced an operand of `#` or `##` on its way through another macro.
+  [[nodiscard]] bool may_have_been_macro(const clang::Token& operand, bool is_pasted) const;
+
   /// Records `token`, if it is a literal, as the operand on that side of a `##`.
   void note_operand(const clang::Token& token, Side side);
   void flush();
@@ -84,6 +88,7 @@ class ExpansionWatcher {
   std::vector<Item> window_;  ///< Tokens since the last that ended every string and invocation.
   std::vector<Invocation> invocations_;
   NameStrings name_strings_;
+  llvm::DenseSet<const clang::IdentifierInfo*> used_;  ///< The names in the output so far.
 
   /// The last non-ASCII string that was read with each text. One that `#` has made has no position.
   std::map<std::string, std::optional<Position>> last_strings_;

@@ -3,7 +3,10 @@
 
 #include <algorithm>
 #include <deque>
+#include <tuple>
 #include <utility>
+
+#include "source/code.h"
 
 namespace glyphcc {
 namespace {
@@ -23,6 +26,12 @@ uint64_t arguments_behind(const Definition& definition, std::string_view word) {
 /// The one word of an argument, or nothing.
 std::string_view lone_word(std::span<const Words> arguments, size_t index) {
   return index < arguments.size() && arguments[index].size() == 1 ? arguments[index][0].text : "";
+}
+
+/// The first of the words that `##` joins to the one at `at`.
+size_t start_of_paste(Words words, size_t at) {
+  while (at > 1 && words[at - 1].text == "##") at -= 2;
+  return at;
 }
 
 }  // namespace
@@ -59,6 +68,7 @@ std::vector<const Definition*> definitions_of(const PerFile<Outline>& outlines) 
 
 Flows::Flows(const std::vector<const Definition*>& definitions, Sink sink) : sink_(std::move(sink)) {
   for (const std::string_view name : sink_.macros) macros_[name].expanded = every_argument;
+  sinkers_.insert(sink_.macros.begin(), sink_.macros.end());
   std::deque pending(definitions.begin(), definitions.end());
   std::unordered_map<std::string_view, std::vector<const Definition*>> users;
   for (const Definition* definition : definitions) {
@@ -70,8 +80,12 @@ Flows::Flows(const std::vector<const Definition*>& definitions, Sink sink) : sin
     is_pending.erase(&definition);
     learn(definition);
     if (!std::exchange(has_grown_, false)) continue;
-    for (const Definition* user : users[definition.name]) {
-      if (is_pending.insert(user).second) pending.push_back(user);
+    // The start of a name may be pasted into the whole.
+    const bool is_new = sinks_arguments(definition.name) && sinkers_.insert(definition.name).second;
+    for (size_t size = is_new ? 1 : definition.name.size(); size <= definition.name.size(); ++size) {
+      for (const Definition* user : users[definition.name.substr(0, size)]) {
+        if (is_pending.insert(user).second) pending.push_back(user);
+      }
     }
   }
 }
@@ -79,6 +93,14 @@ Flows::Flows(const std::vector<const Definition*>& definitions, Sink sink) : sin
 const Flows::Macro* Flows::find(std::string_view name) const {
   const auto found = macros_.find(name);
   return found == macros_.end() ? nullptr : &found->second;
+}
+
+// Whether a word may give the name of a macro that sinks, or its start, for a call that comes later.
+bool Flows::may_give_sinker(Words words, size_t at) const {
+  const std::string_view word = words[at].text;
+  const auto next = sinkers_.lower_bound(word);
+  const bool is_called = at + 1 < words.size() && words[at + 1].text == "(";
+  return naming_.contains(word) || (!is_called && next != sinkers_.end() && next->starts_with(word));
 }
 
 bool Flows::holds_harmed(const Word& word) const {
@@ -128,10 +150,13 @@ void Flows::for_each_sunk(Words words, const Visit& visit) const {
     const Macro* macro = nullptr;
     size_t argument = 0;
     size_t outer = 0;  ///< The call that sinks all of this one; 0 for none.
+    bool gives_sinker = false;
   };
   const bool is_names = sink_.kind == Sink::Kind::names;
   std::vector<Call> open(1);
+  Call closed;
   for (size_t at = 0; at < words.size(); ++at) {
+    open.back().gives_sinker |= may_give_sinker(words, at);
     const Call& inner = open.back();
     const bool applies =
         inner.macro && ((inner.macro->as_written | inner.macro->expanded) & bit_of(inner.argument)) != 0;
@@ -139,10 +164,23 @@ void Flows::for_each_sunk(Words words, const Visit& visit) const {
     if (words[at].text == "(") {
       // Text that is made for a string of names is meant to be mangled. Only the outermost strings of an
       // argument are such strings.
-      const Word* callee = at == 0 || words[at - 1].gives_names ? nullptr : &words[at - 1];
-      open.push_back({callee, callee ? find(callee->text) : nullptr, 0, is_names ? 0 : active});
+      Call call{.callee = at == 0 || words[at - 1].gives_names ? nullptr : &words[at - 1],
+                .outer = is_names ? 0 : active};
+      if (call.callee) {
+        call.macro = find(call.callee->text);
+        call.gives_sinker = naming_.contains(call.callee->text);
+        // The macro is chosen by counting, or made by pasting.
+        if (call.callee->text == ")" && closed.gives_sinker && closed.callee && is_name(closed.callee->text))
+          std::tie(call.callee, call.macro) = std::pair(closed.callee, &unknown_sinker_);
+        if (const size_t first = start_of_paste(words, at - 1);
+            first != at - 1 && may_give_sinker(words, first))
+          call.macro = &unknown_sinker_;
+      }
+      open.push_back(call);
     } else if (words[at].text == ")") {
+      closed = open.back();
       if (open.size() > 1) open.pop_back();
+      open.back().gives_sinker |= closed.gives_sinker;
     } else if (words[at].text == ",") {
       ++open.back().argument;
     } else if (is_names && words[at].gives_names) {
@@ -160,6 +198,8 @@ void Flows::for_each_sunk_by_callback(Words words, const Visit& visit) const {
     if (!macro) return;
     for (const auto& [callback, origin] : macro->callbacks) {
       const Macro* called = find(lone_word(arguments, callback.callee));
+      const Words chooser = callback.callee < arguments.size() ? arguments[callback.callee] : Words();
+      if (callback.is_computed && !chooser.empty() && may_give_sinker(chooser, 0)) called = &unknown_sinker_;
       if (!called || ((called->as_written | called->expanded) & callback.places) == 0) continue;
       if (origin.harmed_word) visit(words[callee], nullptr, true);
       for (size_t index = 0; index < arguments.size(); ++index) {
@@ -212,11 +252,39 @@ void Flows::learn_callbacks(const Definition& definition) {
     // This goes through a copy, since a macro may name itself.
     for (const auto& [callback, origin] : std::map(macro->callbacks)) {
       if (const auto handed_on = definition.parameter(lone_word(arguments, callback.callee))) {
-        add_callback(definition, {*handed_on, callback.places},
+        add_callback(definition, {*handed_on, callback.places, callback.is_computed},
                      origin_of(arguments, origin.arguments, {.harmed_word = origin.harmed_word}));
       }
     }
   });
+}
+
+// `f##1(x)`, `JOIN(f, 1)(x)` and `f arguments` each call what the argument `f` stands for, or begins.
+void Flows::learn_computed_calls(const Definition& definition) {
+  const Words body = definition.body;
+  const auto add = [&](Words chooser, Words given, bool is_computed) {
+    Origin origin;
+    for (const Word& word : given) {
+      origin.arguments |= arguments_behind(definition, word.text);
+      origin.harmed_word |= !definition.parameter(word.text) && holds_harmed(word);
+    }
+    for (const Word& word : chooser) {
+      const auto parameter = definition.parameter(word.text);
+      if (parameter && arguments_behind(definition, word.text) == bit_of(*parameter))
+        add_callback(definition, {*parameter, every_argument, is_computed}, origin);
+    }
+  };
+  std::unordered_map<size_t, size_t> callee_by_end;
+  for_each_call(body, [&](size_t callee, std::span<const Words> /*arguments*/, size_t end) {
+    const auto before = callee_by_end.find(callee);
+    const size_t first = before == callee_by_end.end() ? start_of_paste(body, callee) : before->second;
+    if (first != callee)
+      add(body.subspan(first, callee - first), body.subspan(callee + 1, end - callee), true);
+    if (is_name(body[callee].text)) callee_by_end[end] = callee;
+  });
+  for (size_t at = 1; at < body.size(); ++at) {
+    if (definition.parameter(body[at].text)) add(body.subspan(at - 1, 1), body.subspan(at, 1), false);
+  }
 }
 
 void Flows::learn(const Definition& definition) {
@@ -230,8 +298,10 @@ void Flows::learn(const Definition& definition) {
       add_callback(definition, callback, origin);
   }
   for (size_t at = 1; at < body.size() && sink_.kind == Sink::Kind::text; ++at) {
-    if (body[at - 1].text == "#" && !body[at].gives_names)
-      add(&Macro::as_written, arguments_behind(definition, body[at].text));
+    if (body[at - 1].text != "#" || body[at].gives_names) continue;
+    add(&Macro::as_written, arguments_behind(definition, body[at].text));
+    for (const Word& word : body[at].text == "__VA_OPT__" ? body.subspan(at) : Words())
+      add(&Macro::expanded, arguments_behind(definition, word.text));
   }
   for_each_sunk(body, [&](const Word&, const Word* word, bool) {
     // What `#` makes of an argument is mangled by itself.
@@ -239,7 +309,14 @@ void Flows::learn(const Definition& definition) {
         sink_.kind == Sink::Kind::names && word && word != body.data() && word[-1].text == "#";
     if (word && !is_made) add(&Macro::expanded, arguments_behind(definition, word->text));
   });
-  if (!definition.parameters.empty()) learn_callbacks(definition);
+  if (!definition.parameters.empty()) {
+    learn_callbacks(definition);
+    learn_computed_calls(definition);
+  }
+  for (size_t at = 0; at < body.size(); ++at) {
+    if (!definition.parameter(body[at].text) && may_give_sinker(body, at))
+      has_grown_ |= naming_.insert(definition.name).second;
+  }
 
   const std::vector<Word> own = definition.own_words();
   if (std::ranges::any_of(own, [&](const Word& word) { return holds_harmed(word); }))

@@ -7,6 +7,7 @@
 #include <cstdint>
 #include <functional>
 #include <map>
+#include <set>
 #include <string_view>
 #include <unordered_map>
 #include <unordered_set>
@@ -70,6 +71,7 @@ class Flows {
   struct Callback {
     size_t callee = 0;
     ArgumentSet places = 0;
+    bool is_computed = false;  ///< The argument only goes into the making of the callee's name.
     auto operator<=>(const Callback&) const = default;
   };
 
@@ -84,7 +86,9 @@ class Flows {
   void for_each_sunk(Words words, const Visit& visit) const;
   void for_each_sunk_by_callback(Words words, const Visit& visit) const;
   [[nodiscard]] const Macro* find(std::string_view name) const;
+  [[nodiscard]] bool may_give_sinker(Words words, size_t at) const;
   void learn(const Definition& definition);
+  void learn_computed_calls(const Definition& definition);
   void learn_callbacks(const Definition& definition);
   void add_callback(const Definition& definition, Callback callback, Origin origin);
   void grow(ArgumentSet& known, ArgumentSet more);
@@ -93,6 +97,9 @@ class Flows {
   std::unordered_map<std::string_view, Macro> macros_;
   std::unordered_set<std::string_view> harmed_;  ///< The macros whose expansion holds a harmed word.
   std::unordered_set<std::string_view> always_;  ///< Those that do harm whatever their arguments are.
+  std::set<std::string_view> sinkers_;           ///< Those of which an argument may reach the sink.
+  std::unordered_set<std::string_view> naming_;  ///< Those whose expansion may leave one of these uncalled.
+  const Macro unknown_sinker_{.expanded = ~ArgumentSet{0}};
   bool has_grown_ = false;
 };
 
