@@ -22,6 +22,19 @@ TEST_F(Tree, OtherFilesAreCopiedAndNothingIsWrittenTwice) {
   EXPECT_THAT(folder.glyphcc({"sanitize", "out", "--check"}), succeeds());
 }
 
+TEST_F(Tree, OnlyWhatASourceIncludesIsAHeader) {
+  folder.write("src/m.cpp", "#include <format>\n#include \"outer.def\"\n");
+  folder.write("src/outer.def", "#include \"inner.def\"\n");
+  folder.write("src/inner.def", "int ρ;");
+  folder.write("src/scripts/format", "echo Größe");
+  folder.write("src/README.md", "#include \"names.txt\"\n");
+  folder.write("src/names.txt", "Zoë");
+  ASSERT_THAT(sanitize(), succeeds());
+  EXPECT_EQ(folder.read("out/inner.def"), "int _u03C1;");
+  EXPECT_EQ(folder.read("out/scripts/format"), "echo Größe");
+  EXPECT_EQ(folder.read("out/names.txt"), "Zoë");
+}
+
 TEST_F(Tree, CheckListsWhatWouldChangeAndWritesNothing) {
   folder.write("src/a.cu", "int θ;");
   folder.write("src/b.cu", "int b;");

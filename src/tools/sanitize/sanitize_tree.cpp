@@ -6,7 +6,6 @@
 
 #include <algorithm>
 #include <unordered_map>
-#include <unordered_set>
 
 #include <llvm/Support/MemoryBuffer.h>
 
@@ -22,6 +21,7 @@
 #include "tools/sanitize/header_links.h"
 #include "tools/sanitize/output_tree.h"
 #include "tools/sanitize/tree_scan.h"
+#include "unit/host_headers.h"
 #include "worker/executor_pool.h"
 
 namespace glyphcc {
@@ -34,8 +34,9 @@ bool stands_alone(std::string_view line) {
   return line.starts_with('#') && (line.ends_with('"') || line.ends_with('>')) && !contains(line, "/*");
 }
 
-/// The last parts of the names that `text` may include, and that have no source's extension. To be quick, the
-/// lexer gets the whole text only as far as a line that needs it, and otherwise only the directives.
+/// The last parts of the names that `text` may include, but for standard headers and those with a source's
+/// extension. To be quick, the lexer gets the whole text only as far as a line that needs it, and otherwise
+/// only the directives.
 Strings unusual_includes(std::string_view text) {
   constexpr size_t longest_continuation = 256;
   size_t whole = 0;
@@ -53,7 +54,10 @@ Strings unusual_includes(std::string_view text) {
   Strings names;
   for (const std::string& part : {std::string(text.substr(0, whole)), lines}) {
     for (const Include& include : normalize(part, {.mapping = Mapping::drop}).includes) {
-      if (source_kind(include.name) == SourceKind::none) names.push_back(file_name(include.name));
+      const bool is_standard =
+          include.angled && !contains_any(include.name, "/|.") && is_well_known_header(include.name);
+      if (source_kind(include.name) == SourceKind::none && !is_standard)
+        names.push_back(file_name(include.name));
     }
   }
   return names;
@@ -78,15 +82,9 @@ class TreeSanitizer {
       const std::scoped_lock lock(mutex_);
       if (options_.progress) options_.progress(++done, items_.size());
     });
-    for (const TreeEntry& entry : entries_) {
-      if (entry.kind == Kind::link && included_.contains(file_name(entry.path)))
-        included_.insert(file_name(entry.target));
-    }
+    mark_included();
     for_each([&](Item& item) {
-      if (item.state == State::clean)
-        item.is_source = item.is_source || included_.contains(file_name(item.path));
       if (item.state != State::maybe_header) return;
-      item.is_source = item.is_source || included_.contains(file_name(item.path));
       item.is_source ? look_at_source(item) : copy(item);
     });
     if (std::ranges::count(items_, State::unicode, &Item::state) != 0) scan_includes();
@@ -119,6 +117,7 @@ class TreeSanitizer {
     State state = State::done;
     bool is_source = false;
     bool is_excluded = false;
+    Strings included;  ///< As `unusual_includes` gives them.
     ScannedFile scanned;
     std::optional<SanitizedFile> studied;
     std::vector<Replacement> header_names;
@@ -179,11 +178,7 @@ class TreeSanitizer {
     const std::string charset = flags && item.is_source ? flags->charset_of(item.path) : "";
     const auto text =
         clean || bytes.size() > Limits().file_size ? Error{} : decode(std::string(bytes), charset);
-    const Strings included = unusual_includes(text ? *text : bytes);
-    {
-      const std::scoped_lock lock(mutex_);
-      included_.insert(included.begin(), included.end());
-    }
+    item.included = unusual_includes(text ? *text : bytes);
     if (item.is_source && flags) note_file_macro(item, bytes, *flags);
     if (clean) {
       item.state = State::clean;
@@ -193,6 +188,29 @@ class TreeSanitizer {
     item.state = State::maybe_header;
     item.is_source = extension(item.path).empty() && text &&
                      (contains(*text, "-*- C++ -*-") || contains('\n' + *text, "\n#pragma once"));
+  }
+
+  /// Takes each file for a source whose name a source includes, directly or through a link.
+  void mark_included() {
+    std::unordered_multimap<std::string, Item*> others;
+    std::unordered_multimap<std::string, std::string> links;
+    Strings pending;
+    for (const TreeEntry& entry : entries_) {
+      if (entry.kind == Kind::link) links.emplace(file_name(entry.path), file_name(entry.target));
+    }
+    for (Item& item : items_) {
+      if (item.is_source) extend(pending, item.included);
+      if (!item.is_source && item.state != State::done) others.emplace(file_name(item.path), &item);
+    }
+    while (!pending.empty()) {
+      const std::string name = std::move(pending.back());
+      pending.pop_back();
+      while (const auto link = links.extract(name)) pending.push_back(link.mapped());
+      while (const auto other = others.extract(name)) {
+        other.mapped()->is_source = true;
+        extend(pending, other.mapped()->included);
+      }
+    }
   }
 
   Result<Flags> flags_of(const std::string& path) {
@@ -282,7 +300,6 @@ class TreeSanitizer {
 
   std::mutex mutex_;
   std::optional<std::pair<const Item*, Diagnostic>> file_macro_;
-  std::unordered_set<std::string> included_;
   std::unordered_map<std::string, std::vector<Replacement>> demands_;
 };
 
