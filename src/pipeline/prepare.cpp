@@ -7,9 +7,7 @@
 #include "pipeline/steps.h"
 
 namespace glyphcc {
-namespace {
 
-/// `loaded` after Clang's preprocessor, with a prelude that has been mended to match the compiler.
 Result<Prepared> preprocessed(const Job& job, const Compiler& compiler, Prepared loaded, Executor& executor) {
   const Environment assumed = loaded.request.environment;
   Environment& environment = loaded.request.environment;
@@ -33,8 +31,6 @@ Result<Prepared> preprocessed(const Job& job, const Compiler& compiler, Prepared
     if (!probe || !add_possible_macros(loaded.unit, names)) return loaded;
   }
 }
-
-}  // namespace
 
 Result<Prepared> prepare(const Job& job, const Compiler& compiler, Executor& executor) {
   auto loaded = load(job, compiler);

@@ -13,6 +13,9 @@ Result<Prepared> prepare(const Job& job, const Compiler& compiler, Executor& exe
 Result<Prepared> load(const Job& job, const Compiler& compiler);
 Result<Prepared> complete(const Job& job, const Compiler& compiler, Prepared loaded, Executor& executor);
 
+/// `loaded` after Clang's preprocessor, with a prelude that has been mended to match the compiler.
+Result<Prepared> preprocessed(const Job& job, const Compiler& compiler, Prepared loaded, Executor& executor);
+
 /// `prepare` for no compiler, as the Unicode checks and their fixes need it.
 Result<Prepared> prepare_for_checks(const Job& job, Executor& executor);
 

@@ -82,6 +82,16 @@ TEST(Verify, AHeaderHasExpectationsOfItsOwn) {
   EXPECT_THAT(folder.glyphcc({"verify", "."}), succeeds());
 }
 
+TEST(Verify, AnExpectationCountsInEachBranchThatTheCompilerTakes) {
+  const auto unmet_under = [](const char* condition) {
+    return verify(concat("// verify-flags: -arch=sm_80 -arch=sm_90\n// expected-ptx {{.version}}\n#if ",
+                         condition, "\n// expected-error {{never said}}\n#endif\n"));
+  };
+  EXPECT_THAT(unmet_under("__CUDA_ARCH__ >= 900"), exits(1));
+  EXPECT_THAT(unmet_under("__CUDACC_VER_BUILD__ > 0"), exits(1));
+  EXPECT_THAT(unmet_under("__CUDA_ARCH__ < 800"), exits(0));
+}
+
 TEST(Verify, AMatrixSkipsWhatACompilerCannotDo) {
   const Finished run = verify("// verify-requires: nvrtc == 12.4\n// expected-no-diagnostics",
                               {"--nvrtc", GLYPHCC_TEST_OLD_NVRTC, "--nvrtc", GLYPHCC_TEST_CUDA_ROOT});

@@ -4,13 +4,14 @@
 
 #include <algorithm>
 #include <chrono>
+#include <set>
 
 #include "os/paths.h"
 #include "os/platform.h"
 #include "os/write_guard.h"
 #include "pipeline/file_macro.h"
+#include "pipeline/prepare.h"
 #include "pipeline/sanitize.h"
-#include "pipeline/steps.h"
 #include "pipeline/targets.h"
 #include "text/decode.h"
 #include "text/lines.h"
@@ -30,7 +31,7 @@ struct Trial {
   CompilerVersion compiler;
   Diagnosis actual;
   std::string ptx;
-  std::vector<File> files;
+  std::vector<File> files;  ///< Those of each target in turn.
   Strings inputs;
   std::string compiler_name, commands;
   std::vector<Expectation> active;
@@ -93,29 +94,42 @@ Result<> run_check(Trial& trial, Executor& executor) {
     if (is_ptx && !contains(trial.ptx, outcome.reply.image)) trial.ptx += outcome.reply.image;
   }
   trial.actual.diagnostics = diagnostics_of(outcomes);
-  const Prepared& prepared = outcomes.front().prepared;
-  const bool needs_branches =
-      !prepared.unit.preprocessed && std::ranges::any_of(prepared.unit.files, has_conditional_expectations);
-  auto unit = needs_branches ? preprocess(prepared.request, executor) : prepared.unit;
-  if (!unit) return unit.error();
-  trial.files = std::move(unit->files);
+  const auto jobs = jobs_for_targets(trial.job);
+  if (!jobs) return jobs.error();
+  for (size_t index = 0; const Outcome& outcome : outcomes) {
+    const Job& job = (*jobs)[index++];
+    const Unit& unit = outcome.prepared.unit;
+    const bool needs_branches =
+        !unit.preprocessed && std::ranges::any_of(unit.files, has_conditional_expectations);
+    auto prepared =
+        needs_branches ? preprocessed(job, *outcome.compiler, outcome.prepared, executor) : outcome.prepared;
+    if (!prepared) return prepared.error();
+    std::ranges::move(prepared->unit.files, std::back_inserter(trial.files));
+  }
   return {};
 }
 
-/// As in Clang, a comment counts if the preprocessor reaches it, in a header too.
+/// As in Clang, a comment counts if the preprocessor reaches it, in a header too. One target is enough.
 void choose_active(Trial& trial) {
-  const auto take = [&](const Expectations& written, const File* file) {
+  const auto take = [&](const Expectations& written, const std::string& name) {
     for (const Expectation& one : written.all) {
-      if (one.condition.holds(trial.compiler) && (!file || file->is_live(one.range.begin)))
+      const auto reaches = [&](const File& file) {
+        return file.name == name && file.is_live(one.range.begin);
+      };
+      if (one.condition.holds(trial.compiler) &&
+          (trial.files.empty() || std::ranges::any_of(trial.files, reaches)))
         trial.active.push_back(one);
     }
   };
-  take(trial.written, trial.files.empty() ? nullptr : &trial.files.front());
+  take(trial.written, trial.job.main.name);
+  std::set<std::string> headers;
   for (const File& file : trial.files) {
-    if (file.role != File::Role::header || !contains(file.text, "expected-")) continue;
+    if (file.role != File::Role::header || !contains(file.text, "expected-") ||
+        !headers.insert(file.name).second)
+      continue;
     const Expectations written = parse_expectations(file.text, file.name);
     extend(trial.malformed, written.faults);
-    take(written, &file);
+    take(written, file.name);
   }
 }
 
