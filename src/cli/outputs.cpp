@@ -3,6 +3,8 @@
 #include "cli/outputs.h"
 
 #include <algorithm>
+#include <map>
+#include <set>
 
 #include <llvm/Support/FormatVariadic.h>
 #include <llvm/Support/JSON.h>
@@ -25,6 +27,15 @@ std::string for_make(std::string_view path) {
     out += c;
   }
   return out;
+}
+
+/// An overloaded kernel has several. A name expression has settled which one is meant.
+std::map<std::string, std::set<std::string>> symbols_by_name(const std::vector<MappedSymbol>& symbols) {
+  std::map<std::string, std::set<std::string>> expressions, others;
+  for (const MappedSymbol& one : symbols)
+    (one.kind == MappedSymbol::Kind::expression ? expressions : others)[one.name].insert(one.symbol);
+  expressions.merge(others);
+  return expressions;
 }
 
 }  // namespace
@@ -84,9 +95,11 @@ std::string embedding_header(std::string_view stem, std::string_view image,
   for (size_t i = 0; i < image.size(); ++i)
     bytes += concat(i % 24 == 0 ? "\n  " : "", static_cast<unsigned>(static_cast<uint8_t>(image[i])), ',');
   std::string lookups;
-  for (const MappedSymbol& symbol : symbols)
-    lookups +=
-        concat("  if (strcmp(name, ", quote(symbol.name), ") == 0) return ", quote(symbol.symbol), ";\n");
+  for (const auto& [wanted, choices] : symbols_by_name(symbols)) {
+    if (choices.size() == 1)
+      lookups +=
+          concat("  if (strcmp(name, ", quote(wanted), ") == 0) return ", quote(*choices.begin()), ";\n");
+  }
   const std::string_view form = R"(/* Made by glyphcc. Do not edit. */
 #pragma once
 #include <stddef.h>
@@ -101,7 +114,7 @@ _Alignas(8)
 static const unsigned char @_image[] = {%BYTES 0};
 static const size_t @_image_size = sizeof @_image - 1;
 
-/* The symbol of a kernel, variable or name expression, by its name in UTF-8; NULL if there is none. */
+/* The symbol of a kernel, variable or name expression, by its name in UTF-8; NULL if there is none, or several. */
 static inline const char* @_symbol(const char* name) {
   (void)name, (void)@_image_size;
 )";

@@ -29,8 +29,7 @@ class NoCompiler : public Compiler {
 }  // namespace
 
 constexpr BackEnd no_back_end{[](const Job& job) -> Result<std::vector<Target>> {
-                                const Flags& flags = job.flags;
-                                return std::vector{flags.targets.empty() ? Target() : flags.targets.front()};
+                                return job.flags.targets.empty() ? std::vector{Target()} : job.flags.targets;
                               },
                               [](const Job& /*job*/, Executor& /*executor*/) -> Result<CompilerPtr> {
                                 return CompilerPtr(std::make_shared<NoCompiler>());

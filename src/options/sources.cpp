@@ -7,6 +7,7 @@
 #include <llvm/ADT/StringRef.h>
 
 #include "os/paths.h"
+#include "os/system.h"
 
 namespace glyphcc {
 namespace {
@@ -16,9 +17,12 @@ bool is_environment(const std::string& folder) {
          file_name(folder) == "site-packages";
 }
 
-Result<> walk(const std::string& folder, Project& project, bool with_python, std::set<std::string>& seen,
+Result<> walk(const std::string& folder, Project& project, FolderSearch search, std::set<std::string>& seen,
               Strings& found) {
   if (!seen.insert(real_path(folder)).second) return {};
+  if (search != FolderSearch::readable_sources && !may_list(folder))
+    return Error{concat("cannot read the folder '", folder, "'; change its permissions, or exclude it")};
+  const bool with_python = search == FolderSearch::sources_and_python;
   for (const std::string& name : list_folder(folder)) {
     const std::string path = folder == "." ? name : join_path(folder, name);
     const bool is_source =
@@ -32,18 +36,11 @@ Result<> walk(const std::string& folder, Project& project, bool with_python, std
     if (*excluded) continue;
     if (is_source) {
       found.push_back(path);
-    } else if (auto walked = walk(path, project, with_python, seen, found); !walked) {
+    } else if (auto walked = walk(path, project, search, seen, found); !walked) {
       return walked;
     }
   }
   return {};
-}
-
-Result<Strings> find(const std::string& folder, Project& project, bool with_python) {
-  std::set<std::string> seen;
-  Strings found;
-  if (const auto walked = walk(folder, project, with_python, seen, found); !walked) return walked.error();
-  return found;
 }
 
 }  // namespace
@@ -59,12 +56,11 @@ SourceKind source_kind(std::string_view path) {
 
 bool is_python(std::string_view path) { return is_listed(extension(path), ".py .ipynb"); }
 
-Result<Strings> find_sources(const std::string& folder, Project& project) {
-  return find(folder, project, false);
-}
-
-Result<Strings> find_files_to_check(const std::string& folder, Project& project) {
-  return find(folder, project, true);
+Result<Strings> find_sources(const std::string& folder, Project& project, FolderSearch search) {
+  std::set<std::string> seen;
+  Strings found;
+  if (const auto walked = walk(folder, project, search, seen, found); !walked) return walked.error();
+  return found;
 }
 
 }  // namespace glyphcc

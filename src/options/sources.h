@@ -21,11 +21,15 @@ SourceKind source_kind(std::string_view path);
 /// A script or a notebook, in which kernels may be written.
 bool is_python(std::string_view path);
 
+enum class FolderSearch {
+  sources,
+  sources_and_python,  ///< Python's environments are left out.
+  readable_sources,    ///< A folder that cannot be read is no error.
+};
+
 /// The sources below a folder, sorted. Hidden folders, CMake's own files, sanitized copies and what the
 /// project's settings exclude are left out, and a folder that links lead to twice is read once.
-Result<Strings> find_sources(const std::string& folder, Project& project);
-
-/// The same with the Python files, and without Python's environments.
-Result<Strings> find_files_to_check(const std::string& folder, Project& project);
+Result<Strings> find_sources(const std::string& folder, Project& project,
+                             FolderSearch search = FolderSearch::sources);
 
 }  // namespace glyphcc

@@ -97,7 +97,7 @@ std::string Includers::find(const std::string& header, const Search& search, Exe
   for (std::string& path : beside) path = join_path(folder, path);
   if (is_among(beside)) return found;
   while (folder.size() > 1 && is_within_any(folder, search.roots) &&
-         !is_among(find_sources(folder, search.project)))
+         !is_among(find_sources(folder, search.project, FolderSearch::readable_sources)))
     folder = parent_path(folder);
   return found;
 }

@@ -108,6 +108,15 @@ TEST(Compile, AnEmbeddingHeaderServesCAndCxx) {
   }
 }
 
+TEST(Compile, AnEmbeddingHeaderChoosesNoOverload) {
+  const Folder folder;
+  folder.write(
+      "k.cu",
+      "__global__ void scale(float*) {}\n__global__ void scale(double*) {}\n__global__ void sum() {}\n");
+  ASSERT_THAT(folder.glyphcc({"compile", "k.cu", "-o", "k.h"}), succeeds());
+  EXPECT_THAT(folder.read("k.h"), AllOf(HasSubstr("_Z3sumv"), Not(HasSubstr("_Z5scale"))));
+}
+
 TEST(Compile, MakeReadsTheDependencyFile) {
   const Folder folder;
   folder.write("a $b#θ.h", "");
@@ -225,6 +234,23 @@ TEST(Sanitize, LiteralsKeepTheirUnitsUnderAnyFlags) {
   EXPECT_TRUE(is_ascii(folder.read("out.cpp")));
   EXPECT_THAT(folder.run({"g++", "-fsyntax-only", "out.cpp", "-DSIZE=3"}), succeeds());
   EXPECT_THAT(folder.run({"g++", "-fsyntax-only", "out.cpp", "-DSIZE=8", "-DWIDE"}), succeeds());
+}
+
+TEST(Check, AHeaderThatOnlyADeadBranchIncludesIsCheckedAlone) {
+  const Folder folder;
+  folder.write("k.cu", "#define REAL float\n#ifdef FAST\n#include \"fast.cuh\"\n#endif\n");
+  folder.write("fast.cuh", "__device__ REAL f() { return 1; }\n");
+  EXPECT_THAT(folder.glyphcc({"check", "k.cu", "fast.cuh"}), exits(1, HasSubstr("\"REAL\" is undefined")));
+  EXPECT_THAT(folder.glyphcc({"check", "k.cu", "fast.cuh", "-DFAST"}), exits(0, HasSubstr("(1 by NVRTC)")));
+  folder.write("fast.cuh", "int a；\n");
+  EXPECT_THAT(folder.glyphcc({"check", "."}), exits(1, HasSubstr("FULLWIDTH SEMICOLON")));
+}
+
+TEST(Check, WithNoCompilerLooksAtEachArchitecture) {
+  const Folder folder;
+  folder.write("k.cu", "#if __CUDA_ARCH__ >= 900\nint a；\n#endif\n");
+  EXPECT_THAT(folder.glyphcc({"check", "k.cu", "--backend=none", "-arch=sm_80"}), exits(0));
+  EXPECT_THAT(folder.glyphcc({"check", "k.cu", "--backend=none", "-arch=sm_80", "-arch=sm_90"}), exits(1));
 }
 
 TEST(Check, AFolderReportsAHeadersFaultOnceAndEndsWithACount) {

@@ -24,11 +24,12 @@ struct Item {
   bool named = false;  ///< It was on the command line, and not found in a folder.
 };
 
-/// The real paths of the unit's files, but for those that only dead branches include.
+/// The real paths of the unit's files, but for those that only branches include which may be dead.
 Strings reached_files(const Unit& unit) {
   Strings paths;
   for (const File& file : unit.files) {
-    if (file.on_disk && file.is_live({})) paths.push_back(real_path(file.name));
+    if (file.on_disk && (unit.preprocessed ? file.is_live({}) : file.reach == Reach::always))
+      paths.push_back(real_path(file.name));
   }
   return paths;
 }
@@ -108,24 +109,33 @@ class Checker {
     executors.abandon();
   }
 
-  [[nodiscard]] bool has_read(const std::string& path) const { return read_.contains(real_path(path)); }
-
-  /// The files through which those of `headers` that are named can be judged.
-  std::vector<Item> includers_of(const std::vector<Item>& headers) {
+  /// Checks the named ones through a file that includes them, if there is one, and the others by themselves.
+  /// Those that a file of `checked` reaches need neither.
+  void check_headers(std::vector<Item> headers, const std::vector<Item>& checked) {
+    const auto drop_reached = [&] {
+      std::erase_if(headers, [&](const Item& header) { return reached_.contains(real_path(header.path)); });
+    };
+    drop_reached();
     Executor executor(Executor::Mode::isolated);
     Includers includers;
     const std::string here = absolute_path(".");
     const auto job_for = [&](const std::string& path) { return make_job({path, true}); };
     Strings paths;  // One that serves several headers is checked once.
-    for (const Item& header : headers) {
-      if (is_optional(header)) continue;
-      std::string path = includers.find(header.path, {project, job_for, paths, {here}}, executor);
-      if (!path.empty() && std::ranges::count(paths, path) == 0) paths.push_back(std::move(path));
-    }
+    for (const Item& item : checked) paths.push_back(absolute_path(item.path));
     std::vector<Item> items;
-    for (const std::string& path : paths)
-      items.push_back({is_within(path, here) ? relative_path(path, here) : path, true});
-    return items;
+    std::erase_if(headers, [&](const Item& header) {
+      const std::string path =
+          is_optional(header) ? "" : includers.find(header.path, {project, job_for, paths, {here}}, executor);
+      if (path.empty()) return false;
+      if (std::ranges::count(paths, absolute_path(path)) == 0) {
+        paths.push_back(absolute_path(path));
+        items.push_back({is_within(path, here) ? relative_path(path, here) : path, true});
+      }
+      return true;
+    });
+    check(items);
+    drop_reached();
+    check(headers);
   }
 
   int finish(bool with_count) {
@@ -257,7 +267,8 @@ int check(const Arguments& arguments, Reporter& reporter) {
   bool several = roots.size() > 1;
   for (const std::string& root : roots) {
     const bool walked = is_folder(root);
-    const auto paths = walked ? find_files_to_check(root, checker.project) : Strings{root};
+    const auto paths =
+        walked ? find_sources(root, checker.project, FolderSearch::sources_and_python) : Strings{root};
     if (!paths) return reporter.report(paths.error());
     several |= walked;
     for (const std::string& path : *paths) {
@@ -272,13 +283,7 @@ int check(const Arguments& arguments, Reporter& reporter) {
     checker.fix(headers, roots);
   }
   checker.check(items);
-  const auto drop_read = [&] {
-    std::erase_if(headers, [&](const Item& header) { return checker.has_read(header.path); });
-  };
-  drop_read();
-  checker.check(checker.includers_of(headers));
-  drop_read();
-  checker.check(headers);
+  checker.check_headers(std::move(headers), items);
   return checker.finish(several);
 }
 
