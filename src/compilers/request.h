@@ -63,7 +63,7 @@ struct Reply {
   /// The lines in which the log's columns count, where the compiler has read a preprocessor's output.
   std::vector<CompiledLine> compiled_lines;
   std::string preprocessed;  ///< That output for device code, under `Job::keeps_text`.
-  std::string assembly;      ///< The PTX that ptxas has refused, with line tables.
+  std::string assembly;  ///< The PTX that ptxas has refused, with line tables. Under `exec`, also a cubin's.
 
   Snapshot reads;        ///< What the reply depends on besides its request.
   Strings more_headers;  ///< The user's that the compiler has read, and that are not in the unit.

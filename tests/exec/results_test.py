@@ -83,6 +83,17 @@ for number, source in enumerate({sources!r}):
         done = run(GLYPHCC, "exec", "--", *python(f"for _ in 'ab': Program({source!r}).compile().destroy()"))
         self.assertEqual(done.stderr.count("[-Wstand-in-header]"), 1, done.stderr)
 
+    def test_a_stored_result_needs_its_headers_no_more(self):
+        for name in ("x", "θ"):
+            source = f'#include "c.h"\n__global__ void k(int* {name}) {{ *{name} = N; }}'
+            self.write({"inc/c.h": "#define N 4242\n"})
+            time.sleep(0.1)
+            code = f"p = Program({source!r}).compile('-arch=sm_80', '-Iinc')\n"
+            self.under_exec(code)
+            ptx, is_stored = self.under_exec(code + "import os; os.remove('inc/c.h'); print(p.ptx)")
+            self.assertTrue(is_stored)
+            self.assertIn("4242", ptx)
+
     def test_line_tables_name_a_file_with_the_text(self):
         for source in (kernel("*x = 41;"), GREEK):
             path = re.search(r'\.file\s+1 "(.*)"', Program(source).compile("-lineinfo").ptx)[1]

@@ -100,6 +100,7 @@ class NvrtcSession {
       (is_cubin ? verdict.cubin : verdict.ptx) = latest_->reply.image;
       verdict.lowered_names = latest_->reply.lowered_names;
     }
+    if (is_stored && is_cubin) verdict.ptx = latest_->reply.assembly;
     if (has_image && !is_cubin && !latest_->reply.image.empty() && request_.input.source.empty())
       verdict.ptx = latest_->reply.image + framework_key().comment();
     Step last{.last = true,

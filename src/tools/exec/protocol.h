@@ -37,7 +37,7 @@ struct Attempt {
   int result = nvrtc_success;
   std::string log;
   std::string cubin;
-  std::string ptx;  ///< Only where there is no cubin, as when ptxas has failed.
+  std::string ptx;  ///< Also where ptxas has failed.
   Strings lowered_names;
   uint64_t heap_needed = 0;
   Snapshot reads;

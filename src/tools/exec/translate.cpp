@@ -257,7 +257,8 @@ Result<Reply> ShimsNvrtc::operator()(const CompileRequest& request) {
               .lowered_names = std::move(attempt.lowered_names),
               .reads = std::move(attempt.reads),
               .heap_needed = attempt.heap_needed};
-  (reply.accepted ? reply.image : reply.assembly) = attempt.cubin + attempt.ptx;
+  reply.image = std::move(attempt.cubin);
+  (reply.accepted && reply.image.empty() ? reply.image : reply.assembly) = std::move(attempt.ptx);
   return reply;
 }
 

@@ -188,11 +188,11 @@ Attempt Program::attempt(Handle program, const Input& input, bool records_reads)
   made.result = call_nvrtc(nvrtc_, program, input.options, input.heap, records_reads ? &made.reads : nullptr);
   made.heap_needed = heap_needed(nvrtc_, program);
   made.log = nvrtc_.fetch(program, "ProgramLog");
-  if (made.result == nvrtc_compilation_error) made.ptx = nvrtc_.fetch(program, "PTX");
+  if (made.result == nvrtc_success || made.result == nvrtc_compilation_error)
+    made.ptx = nvrtc_.fetch(program, "PTX");
   if (made.result != nvrtc_success) return made;
 
   made.cubin = nvrtc_.fetch(program, "CUBIN");
-  if (made.cubin.empty()) made.ptx = nvrtc_.fetch(program, "PTX");
   made.lowered_names = nvrtc_.lowered_names(program, input.name_expressions);
   return made;
 }
