@@ -268,6 +268,8 @@ std::string doubt_about(std::string_view text, std::string_view bytes, std::stri
   if (is_utf8(bytes) && bytes.find_first_of({"\0\x1B", 2}) == std::string_view::npos &&
       !(is_certain && may_be_legacy(bytes, charset)))
     return concat("it is read as ", charset, ", but looks like UTF-8");
+  if (contains(bytes, "\n") && !contains(text, "\n"))
+    return concat("as ", charset, " it would lose its line ends, which suggests another charset");
   size_t characters = 0;
   for (size_t at = 0; at < text.size(); ++characters) {
     if (const char32_t c = next_character(text, at); c >= 0x80 && c < 0xA0)

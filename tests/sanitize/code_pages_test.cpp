@@ -234,6 +234,7 @@ TEST(Recode, RefusesWhatItCouldDamage) {
       {"a.cu", encode("// 中文\n", "gbk") + "// 你好\n", "gbk", "part of it looks like UTF-8"},
       {"a.cu", "// \x93q\x94\n", "latin1", "suggests another charset"},
       {"a.cu", encode("int a;\n", "utf-16le"), "latin1", "holds NUL"},
+      {"a.cu", "// caf\xE9s\nint x;\n", "utf-16le", "line ends"},
       {"a.py", "# gr\xF6\xDF\n", "latin1", "give -x"}};
   for (const auto& [name, bytes, charset, reason] : cases) {
     folder.write(name, bytes);
