@@ -85,6 +85,21 @@ TEST_F(KeptText, FreezesNothingThatTheFlagsMayChange) {
   EXPECT_EQ(output_of("out", "-std=c++11"), "θ 201103");
 }
 
+TEST_F(KeptText, IsRefusedForAMacroThatIsPopped) {
+  folder.write(
+      "src/m.cpp",
+      "#ifdef NDEBUG\n#define SHOW(x)\n#else\n#define SHOW(x) #x\n#endif\n#pragma push_macro(\"SHOW\")\n"
+      "#undef SHOW\n#pragma pop_macro(\"SHOW\")\nSHOW(θ);\n");
+  EXPECT_THAT(sanitize({"-o", "out"}), exits(1, HasSubstr("[-Wmangled-text]")));
+}
+
+TEST_F(KeptText, IsRefusedForAMissingHeadersMacroBehindAnAliasOrAnother) {
+  for (const char* code : {"#define LOG SHOW\nLOG(θ)\n", "BEGIN_NAMESPACE\nSHOW(θ)\n"}) {
+    folder.write("src/m.cpp", concat("#include \"elsewhere.h\"\n", code));
+    EXPECT_THAT(sanitize({"-o", "out"}), exits(1, HasSubstr("[-Wunseen-macro]"))) << code;
+  }
+}
+
 TEST_F(KeptText, IsRefusedWhereAMacroOpensAnotherCallAroundIt) {
   folder.write("src/m.cpp", "#define STR(x) #x\n#define OPEN STR(\n#ifdef DEBUG\nOPEN STR(θ));\n#endif\n");
   EXPECT_THAT(sanitize({"-o", "out"}).err, HasSubstr("[-Wmangled-text]"));
@@ -130,6 +145,8 @@ TEST_F(Tree, AMacroThatOnlyTheCommandLineCanDefineIsRefused) {
   folder.write("src/m.cpp", "#ifndef ⟦ΔT\n#define ΔT 1\n#endif\n");
   EXPECT_THAT(sanitize(), exits(1, AllOf(HasSubstr(marks().back() + ": error: "), HasSubstr("-D_u0394T"))));
   EXPECT_THAT(sanitize({"-o", "out", "-Wno-error=mangled-macro"}), exits(0));
+  folder.write("src/m.cpp", "#ifndef ΔT\n#define ΔT 1\n#endif\n#undef ΔT\n");
+  EXPECT_THAT(sanitize(), exits(1, HasSubstr("-D_u0394T")));
   folder.write("src/m.cpp", "#ifndef ΔT_H\n#define ΔT_H\nint a;\n#endif\n");
   EXPECT_THAT(sanitize(), succeeds());
 }

@@ -191,6 +191,8 @@ class Keeper {
 
   bool add_edits(FileIndex index, const Definition& quoting, std::vector<Replacement>& edits) const {
     const File& file = unit_.files[index];
+    // That would bring back the macro without its twin.
+    if (contains(file.text, "pop_macro") && contains(file.text, concat('"', quoting.name))) return false;
     const SourceLines lines(file.text);
     int depth = 0;
     int shifted =

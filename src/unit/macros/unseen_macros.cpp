@@ -120,6 +120,7 @@ class Census {
   /// Whether the word at `at`, which a parenthesis may follow, is being declared.
   static bool is_declaration(Words words, size_t at) {
     const std::string_view before = at == 0 ? "(" : words[at - 1].text;
+    if (looks_like_macro(before) && looks_like_macro(words[at].text)) return false;
     if (is_name(before)) return !is_listed(before, "return else do case throw co_return");
     const auto word = [&](size_t index) { return index < words.size() ? words[index].text : ""; };
     size_t after_type = at + 3;  // Of the first parameter.
@@ -199,7 +200,9 @@ void find_unseen_macros(Unit& unit, const std::function<bool(std::string_view)>&
   for (const Outline& outline : outlines) census.add(outline.code);
   for (const Definition* definition : definitions_of(outlines)) {
     defined.insert(definition->name);
-    census.add(definition->own_words());
+    std::vector<Word> words = definition->own_words();
+    words.push_back({"("});  // Its last word may be what a call of the macro calls.
+    census.add(words);
   }
   Sink sink{.kind = Sink::Kind::unseen};
   std::ranges::copy_if(census.called, std::back_inserter(sink.macros), [&](std::string_view name) {
@@ -236,18 +239,21 @@ void find_unseen_macros(Unit& unit, const std::function<bool(std::string_view)>&
 
 void add_settled_macros(const Outline& outline, std::set<std::string, std::less<>>& names) {
   std::vector<std::vector<std::string_view>> tested;  // By each conditional that is open.
+  Names tested_before;                                // An `#undef` comes too late for these.
   for (size_t at = 0; at < outline.directives.size(); ++at) {
     const Directive& directive = outline.directives[at];
     if (directive.nesting() > 0) tested.emplace_back();
     if (directive.nesting() < 0 && !tested.empty()) tested.pop_back();
     if (directive.has_condition() && !tested.empty() && !is_guard(outline, at)) {
-      for (const Word& word : directive.operands) tested.back().push_back(word.text);
+      for (const Word& word : directive.operands)
+        tested.back().push_back(*tested_before.insert(word.text).first);
     }
     const auto tests_it = [&](const auto& words) {
       return std::ranges::count(words, directive.subject()) != 0;
     };
-    if (is_listed(directive.name, "define undef") && !is_ascii(directive.subject()) &&
-        std::ranges::none_of(tested, tests_it))
+    const bool settles = directive.name == "define" ||
+                         (directive.name == "undef" && !tested_before.contains(directive.subject()));
+    if (settles && !is_ascii(directive.subject()) && std::ranges::none_of(tested, tests_it))
       names.emplace(directive.subject());
   }
 }
