@@ -63,6 +63,12 @@ std::vector<SearchFolder> read_folders(const Arguments& arguments, const std::st
 
 }  // namespace
 
+bool Preprocessing::includes_source_of(std::string_view precompiled) const {
+  return std::ranges::any_of(forced_includes, [&](const ForcedInclude& one) {
+    return file_name(one.name) == file_name(without_extension(precompiled));
+  });
+}
+
 Strings Preprocessing::paths() const {
   Strings all;
   for (const SearchFolder& folder : folders) all.push_back(folder.path);

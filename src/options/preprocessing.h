@@ -44,6 +44,9 @@ struct Preprocessing {
   void add_folder(SearchFolder::Kind kind, std::string path) { folders.push_back({kind, std::move(path)}); }
   [[nodiscard]] Strings paths() const;
 
+  /// Whether a forced include is the header from which this precompiled one is made, going by their names.
+  [[nodiscard]] bool includes_source_of(std::string_view precompiled) const;
+
   /// Lays `other` over this: its folders are searched first, and each macro keeps only its last meaning.
   void overlay(const Preprocessing& other);
 

@@ -52,6 +52,33 @@ TEST(Limits, AColumnIsRefusedWhereItIsRead) {
   EXPECT_THAT(build(text + "line(), column;\n", {"g++", "-std=c++20", "-DNAME=∇"}), succeeds());
 }
 
+TEST(Limits, WhatClangsCopyWouldLose) {
+  EXPECT_THAT(build("const char*\u00A0t = __TIMESTAMP__;\n", {clang}), refuses("has no time"));
+  const Folder folder;
+  folder.write("p.h", "#define FAST 1\n");
+  folder.write("a.cpp", "int\u00A0a = FAST;\n");
+  ASSERT_THAT(folder.run({clang, "-xc++-header", "p.h", "-o", "p.h.pch"}), succeeds());
+  EXPECT_THAT(wrap(folder, {clang, "-include-pch", "p.h.pch", "-c", "a.cpp"}), refuses("-include"));
+  EXPECT_THAT(wrap(folder, {clang, "-include", "p.h", "-c", "a.cpp"}), exits(0));
+}
+
+TEST(Limits, AHeaderAfterAPragmaOfOptions) {
+  const std::string pragma = "#pragma GCC optimize(\"fast-math\")\n";
+  EXPECT_THAT(build(pragma + "#include <math.h>\nint ∇;\n", {"gcc"}, "a.c"),
+              refuses("what this header sees"));
+  EXPECT_THAT(build("#include <math.h>\n" + pragma + "int ∇;\n", {"gcc"}, "a.c"), succeeds());
+}
+
+TEST(TwoSteps, LeaveTheDataOfAnAsmStatement) {
+  const Folder folder;
+  folder.write("a.cpp", R"x(asm(".data\n∇m: .string \"é ∇m\"\n.text");
+extern "C" char ∇m[];
+int main() { __builtin_puts(∇m); }
+)x");
+  ASSERT_THAT(wrap(folder, {"g++", "a.cpp", "-o", "a"}), succeeds());
+  EXPECT_EQ(folder.run({"./a"}).out, "é ∇m\n");
+}
+
 TEST(Limits, TheUserMayAcceptOne) {
   const Folder folder;
   folder.write("a.c", "int ∇ = __builtin_LINE();\n");

@@ -102,12 +102,9 @@ Session make_session(const Job& job, const Invocation* entry, const std::string&
 /// A precompiled header may not be built yet, or may be out of date. So its source is read, where the entry
 /// includes that too.
 Arguments without_precompiled_headers(Arguments arguments, const Flags& flags) {
-  const auto& forced = flags.preprocessing.forced_includes;
   std::erase_if(arguments.all, [&](const Argument& argument) {
     return argument.id == Option::precompiled_header &&
-           std::ranges::any_of(forced, [&](const ForcedInclude& one) {
-             return file_name(one.name) == file_name(without_extension(argument.value));
-           });
+           flags.preprocessing.includes_source_of(argument.value);
   });
   return arguments;
 }

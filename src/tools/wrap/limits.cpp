@@ -19,20 +19,38 @@ bool may_follow_options(std::string_view name) {
          !is_listed(name, others);
 }
 
+constexpr std::string_view usual_cure = "use only UTF-8 and names that the compiler takes in this unit";
+
+void refuse(File& file, SourceRange range, std::string_view fault, std::string_view cure) {
+  file.lexed.findings.push_back(
+      {Check::wrap_limit, range,
+       concat("the compiler cannot read this unit as it is, so 'wrap' compiles a copy, and ", fault, "; ",
+              cure)});
+}
+
+/// What is lost as soon as Clang reads a copy of any kind.
+void find_limits_of_copies(Input& input, const Arguments& arguments) {
+  for (const std::string& path : arguments.values(Option::precompiled_header)) {
+    if (!path.empty() && !input.request.flags.preprocessing.includes_source_of(path))
+      refuse(input.unit.files.front(), {}, concat("that cannot use '", path, "'"),
+             "name its header with -include");
+  }
+  for (File& file : input.unit.files) {
+    if (!contains(file.text, "__TIMESTAMP__")) continue;
+    for_each_name(file.text, [&](std::string_view name, SourceRange range) {
+      if (name == "__TIMESTAMP__") refuse(file, range, "that has no time", usual_cure);
+    });
+  }
+}
+
 }  // namespace
 
 void find_limits(Input& input, const Arguments& arguments, const HostCompiler& host) {
-  if (input.route != Route::two_steps || input.language == Language::cuda) return;
-  // With no placeholders, Clang's first step is only a look at which errors are live.
-  if (host.is_clang() && input.substituted.empty()) return;
-  const auto refuse = [](File& file, SourceRange range, std::string_view fault, std::string_view cure) {
-    file.lexed.findings.push_back(
-        {Check::wrap_limit, range,
-         concat("the compiler cannot read this unit as it is, so 'wrap' compiles a preprocessed copy, and ",
-                fault, "; ", cure)});
-  };
-  constexpr std::string_view usual_cure = "use only UTF-8 and names that the compiler takes in this unit";
+  if (input.route == Route::bare || input.language == Language::cuda) return;
   Unit& unit = input.unit;
+  if (host.is_clang()) find_limits_of_copies(input, arguments);
+  // With no placeholders, Clang's first step is only a look at which errors are live.
+  if (input.route != Route::two_steps || (host.is_clang() && input.substituted.empty())) return;
   for (const std::string_view option : {"-fcoverage-mapping", "-fdebug-macro"}) {
     if (arguments.has_word(option))
       refuse(unit.files.front(), {}, concat(option, " would describe that"), usual_cure);
@@ -45,6 +63,12 @@ void find_limits(Input& input, const Arguments& arguments, const HostCompiler& h
       !mentions(unit, "__builtin_LINE"))
     return;
   for (File& file : unit.files) {
+    const size_t pragma =
+        has_options ? std::min(file.text.find("GCC target"), file.text.find("GCC optimize")) : SIZE_MAX;
+    if (const Include* later = pragma == SIZE_MAX ? nullptr : file.include_at(SourceOffset(pragma)))
+      refuse(file, later->range,
+             "'#pragma GCC target' and 'optimize' do not change what this header sees in that",
+             "give the pragma's options on the command line");
     for_each_name(file.text, [&](std::string_view name, SourceRange range) {
       const auto is = [&](std::string_view builtin, std::string_view member) {
         return name == builtin ||

@@ -50,9 +50,11 @@ std::string errors_of(std::string_view text, const Normalized& lexed, const Name
   return errors.empty() ? "" : as_log(text, errors);
 }
 
-/// Calls `visit` with the range of each word in `range`, which is part of a literal.
+/// Calls `visit` with the range of each word in `range`, which is part of a literal. A string within that is
+/// data.
 void for_each_word(std::string_view text, SourceRange range, const std::function<void(SourceRange)>& visit) {
   SourceOffset begin = range.begin;
+  bool is_data = false;
   for (SourceOffset at = begin; at < range.end;) {
     const std::string_view rest = SourceRange{at, range.end}.in(text);
     char32_t c = 0;
@@ -60,11 +62,12 @@ void for_each_word(std::string_view text, SourceRange range, const std::function
       at += length;
       continue;
     }
-    if (begin < at) visit({begin, at});
+    if (begin < at && !is_data) visit({begin, at});
+    if (rest.starts_with('"') || rest.starts_with("\\\"")) is_data = !is_data;
     const size_t octal_end = std::min<size_t>(rest.find_first_not_of("01234567", 1), 4);
     begin = at += rest[0] == '\\' ? std::max<size_t>(octal_end, 2) : 1;
   }
-  if (begin < range.end) visit({begin, range.end});
+  if (begin < range.end && !is_data) visit({begin, range.end});
 }
 
 /// `text` with each name replaced by what `rename(name, is_in_string)` gives, unless that is empty. The names
