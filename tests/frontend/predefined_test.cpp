@@ -88,15 +88,14 @@ TEST(Predefined, WhatOnlyTheCompilersBranchStringifiesIsRefused) {
 TEST(Predefined, WhatNvrtcExpandsOtherwiseThanClangIsRefused) {
   const std::string macros = "#define STR(a) #a\n#define XSTR(a) STR(a)\n#define THIRD(a, b, c, ...) c\n";
   const char* const use = "const char* s = ⟦STR(θ);\n#endif\n";
+  const char* const popped = "#undef Q\n_Pragma(\"pop_macro(\\\"Q\\\")\")\n#ifndef Q\n";
+  const char* const only_nvrtcs = "#if !__has_builtin(__builtin_elementwise_abs)\n#define N 4\n#endif\n";
   for (const std::string& code :
        Strings{concat("#define HAS(...) THIRD(__VA_OPT__(,), 1, 0,)\n#if !HAS(?)\n", use),
-               concat("#define Q\n#pragma push_macro(\"Q\")\n#undef "
-                      "Q\n_Pragma(\"pop_macro(\\\"Q\\\")\")\n#ifndef Q\n",
-                      use),
+               concat("#define Q\n#pragma push_macro(\"Q\")\n", popped, use),
                "#define V(x, ...) XSTR(x __VA_OPT__(more))\nconst char* s = ⟦V(θ, 1);\n",
                "#define W(x, ...) THIRD(0, ##__VA_ARGS__, #x, #x \"!\")\nconst char* s = ⟦W(θ,);\n",
-               "#if !__has_builtin(__builtin_elementwise_abs)\n#define N 4\n#endif\nconst char* s = ⟦XSTR(θ "
-               "= N);\n"}) {
+               concat(only_nvrtcs, "const char* s = ⟦XSTR(θ = N);\n")}) {
     EXPECT_THAT(check(kernel("\n" + code + "*x = s[0];", macros)),
                 ElementsAre(ErrorAtMark(HasSubstr("[mangled-text]"))))
         << code;
