@@ -170,15 +170,13 @@ Result<SanitizedFile> sanitize_file(Source source, const Flags& flags, Executor&
   }
   result.names = unit->names;
   result.files = dependencies(*unit);
-  keep_text(*unit, [&](const File& file) {
-    return options.tree && options.tree->files.contains(real_path(file.name));
-  });
+  keep_text(*unit,
+            [&](const File& file) { return options.tree && options.tree->contains(real_path(file.name)); });
   std::optional<std::set<std::string, std::less<>>> words;
   find_unseen_macros(*unit, [&](std::string_view name) { return is_library_name(name, *unit, words); });
   // To a compiler, a universal character name is the character itself.
   if (flags.style == Style::mangled) {
-    const SanitizeOptions::Tree alone;
-    find_command_line_macros(*unit, (options.tree ? *options.tree : alone).settled_macros);
+    find_command_line_macros(*unit, options.settled_macros);
   } else {
     for (File& file : unit->files)
       std::erase_if(file.lexed.findings,

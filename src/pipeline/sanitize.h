@@ -31,12 +31,11 @@ struct SanitizeOptions {
   /// Gives the folders in which a header is looked for before it counts as missing.
   std::function<Strings()> last_folders = [] { return Strings(); };
 
-  /// If the caller sanitizes a whole tree, and will meet `demands`.
-  struct Tree {
-    std::set<std::string> files;                        ///< The real paths of those that it sanitizes.
-    std::set<std::string, std::less<>> settled_macros;  ///< As in `unseen_macros.h`.
-  };
-  const Tree* tree = nullptr;
+  /// If the caller sanitizes a whole tree, and will meet `demands`: the real paths of its sources.
+  const std::set<std::string>* tree = nullptr;
+
+  /// Of the files that this one is compiled with, as in `unseen_macros.h`.
+  std::set<std::string, std::less<>> settled_macros;
 
   /// Applied last: the demands of other files, and new names for headers.
   std::vector<Replacement> replacements;

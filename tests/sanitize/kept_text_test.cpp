@@ -151,5 +151,24 @@ TEST_F(Tree, AMacroThatOnlyTheCommandLineCanDefineIsRefused) {
   EXPECT_THAT(sanitize(), succeeds());
 }
 
+TEST_F(Tree, AnotherProgramsDefinitionDoesNotSettleAMacro) {
+  folder.write("src/common.h", "int f();\n");
+  folder.write("src/step.h", "#define ΔT 2\n");
+  folder.write("src/other.cpp", "#include \"common.h\"\n#include \"step.h\"\n#define ΔX 2\n");
+  for (const std::string name : {"ΔT", "ΔX"}) {
+    folder.write("src/m.cpp", concat("#include \"common.h\"\n#ifdef ⟦", name, "\n#endif\n"));
+    EXPECT_THAT(sanitize(), exits(1, HasSubstr(marks().back() + ": error: only -D can define")));
+  }
+}
+
+TEST_F(Tree, AMacroIsSettledByAHeaderAnIncluderOrAnEarlierInclude) {
+  folder.write("src/step.h", "#define ΔT 2\n#define SIZE (α + β)\n");
+  folder.write("src/uses.h", "#if ΔT && ΔX\n#endif\n#define BOTH (α + β)\n#if BOTH\n#endif\n");
+  folder.write("src/m.cpp",
+               "#define ΔX 1\n#define α 1\n#define β 1\n#include \"step.h\"\n#include \"uses.h\"\n"
+               "#if ΔT && SIZE\n#endif\n");
+  EXPECT_THAT(sanitize(), succeeds());
+}
+
 }  // namespace
 }  // namespace glyphcc::test

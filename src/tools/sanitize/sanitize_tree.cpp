@@ -251,7 +251,8 @@ class TreeSanitizer {
       extend(folders, scan_.folders);
       return folders;
     };
-    const SanitizeOptions how{item.scanned.needs_headers, last_folders, &scan_.tree, std::move(replacements)};
+    const SanitizeOptions how{item.scanned.needs_headers, last_folders, &scan_.sources,
+                              item.scanned.settled_macros, std::move(replacements)};
     auto flags = flags_of(item.path);
     auto bytes = flags ? read_file(item.path, flags->limits.file_size) : flags.error();
     auto result = bytes ? sanitize_file({item.path, std::move(*bytes)}, *flags, *executors_.borrow(), how)

@@ -39,6 +39,29 @@ void add_warnings(IncludeGraph& graph, const std::vector<TreeFile>& files,
   }
 }
 
+/// A definition reaches only the files that some unit reads together with its own.
+void share_settled_macros(const IncludeGraph& graph, const std::vector<TreeFile>& files,
+                          std::vector<ScannedFile>& results) {
+  const std::set<std::string_view> tested = tested_macros(graph.outlines);
+  std::map<std::string, IncludeGraph::Marks> definers;
+  for (size_t index = 0; index < graph.nodes.size() && !tested.empty(); ++index) {
+    const IncludeGraph::Node& node = graph.nodes[index];
+    if (!node.copy_of || !files[*node.copy_of].is_sanitized) continue;
+    std::set<std::string, std::less<>> names;
+    add_settled_macros(graph.outlines[node.file], names);
+    for (const std::string& name : names) {
+      if (tested.contains(name)) definers.try_emplace(name, graph.nodes.size()).first->second[index] = true;
+    }
+  }
+  for (const auto& [name, marks] : definers) {
+    const IncludeGraph::Marks reached = graph.with_included(graph.with_includers(marks));
+    for (size_t index = 0; index < reached.size(); ++index) {
+      if (const auto file = graph.nodes[index].copy_of; file && reached[index])
+        results[*file].settled_macros.insert(name);
+    }
+  }
+}
+
 }  // namespace
 
 Result<TreeScan> scan_tree(const std::vector<TreeFile>& files, Project& project,
@@ -52,7 +75,7 @@ Result<TreeScan> scan_tree(const std::vector<TreeFile>& files, Project& project,
     if (!files[index].is_sanitized && source_kind(files[index].path) == SourceKind::none) continue;
     const auto flags = flags_of(files[index].path);
     if (!flags) return flags.error();
-    if (files[index].is_sanitized) scan.tree.files.insert(real_path(files[index].path));
+    if (files[index].is_sanitized) scan.sources.insert(real_path(files[index].path));
     for (std::string& folder : project.build_folders(files[index].path)) {
       if (std::ranges::count(last_folders, folder) == 0) last_folders.push_back(std::move(folder));
     }
@@ -64,10 +87,7 @@ Result<TreeScan> scan_tree(const std::vector<TreeFile>& files, Project& project,
     auto graph = read_includes(files, roots, flags, last_folders);
     if (!graph) return graph.error();
     extend(scan.folders, graph->folders);
-    for (const IncludeGraph::Node& node : graph->nodes) {
-      if (node.copy_of && files[*node.copy_of].is_sanitized)
-        add_settled_macros(graph->outlines[node.file], scan.tree.settled_macros);
-    }
+    share_settled_macros(*graph, files, results);
     const IncludeGraph::Marks needed = roots_that_need_headers(*graph, files);
     for (size_t at = 0; at < roots.size(); ++at) {
       if (const auto node = graph->roots[at]) results[roots[at]].needs_headers = needed[*node];

@@ -237,6 +237,22 @@ void find_unseen_macros(Unit& unit, const std::function<bool(std::string_view)>&
   }
 }
 
+std::set<std::string_view> tested_macros(const PerFile<Outline>& outlines) {
+  std::unordered_multimap<std::string_view, const Definition*> unread;
+  for (const Definition* definition : definitions_of(outlines)) unread.emplace(definition->name, definition);
+  std::vector<Word> pending;
+  for_each_tested_name(
+      outlines, [](std::string_view) { return true; },
+      [&](FileIndex, const Word& word, std::string_view) { pending.push_back(word); });
+  std::set<std::string_view> names;
+  for (size_t next = 0; next < pending.size(); ++next) {
+    const std::string_view word = pending[next].text;
+    if (!is_ascii(word)) names.insert(word);
+    while (const auto one = unread.extract(word)) extend(pending, one.mapped()->own_words());
+  }
+  return names;
+}
+
 void add_settled_macros(const Outline& outline, std::set<std::string, std::less<>>& names) {
   std::vector<std::vector<std::string_view>> tested;  // By each conditional that is open.
   Names tested_before;                                // An `#undef` comes too late for these.
@@ -276,7 +292,7 @@ void find_command_line_macros(Unit& unit, const std::set<std::string, std::less<
         {Check::mangled_macro, word.range,
          concat("only -D can define '", name,
                 "' here, and the copy would not see that; have the build give -D", escape_name(name),
-                " in its place, or define it in a file that is sanitized with this one")});
+                " in its place, or define it in a file that is compiled and sanitized with this one")});
   });
 }
 

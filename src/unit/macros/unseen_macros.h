@@ -18,6 +18,9 @@ bool is_unseen(const Include& include);
 /// headers.
 void find_unseen_macros(Unit& unit, const std::function<bool(std::string_view)>& is_library_name);
 
+/// The non-ASCII names on which a condition other than an include guard may depend.
+std::set<std::string_view> tested_macros(const PerFile<Outline>& outlines);
+
 /// Adds the non-ASCII macros that a file defines or undefines, other than as a default for what `-D` may
 /// give.
 void add_settled_macros(const Outline& outline, std::set<std::string, std::less<>>& names);
