@@ -72,12 +72,15 @@ TEST_F(KeptText, IsRefusedForAListThatAnotherBranchReadsAgain) {
 TEST_F(KeptText, FreezesNothingThatTheFlagsMayChange) {
   const std::string macros =
       "#define STR(a) #a\n#define XSTR(a) STR(a)\n#define CAT_(a, b) a##b\n#define CAT(a, b) CAT_(a, b)\n";
-  folder.write("src/m.cpp", macros + "const char* s = XSTR(Δt = STEP);\n");
-  EXPECT_THAT(sanitize({"-o", "out"}), exits(1, HasSubstr("[-Wmangled-text]")));
+  for (const char* before : {"", "int a[STEP];", "int f(int n) { return n * STEP; }", "static STEP x;"}) {
+    folder.write("src/m.cpp", concat(macros, before, "const char* s = XSTR(Δt = STEP);\n"));
+    EXPECT_THAT(sanitize({"-o", "out"}), exits(1, HasSubstr("[-Wmangled-text]"))) << before;
+  }
   folder.write("src/m.cpp",
                "#define S(...) #__VA_OPT__(__VA_ARGS__)\n#ifdef DEBUG\nconst char* s = S(θ);\n#endif\n");
   EXPECT_THAT(sanitize({"-o", "out"}), exits(1, HasSubstr("[-Wmangled-text]")));
-  expect_same_output(macros + "const int STEP = 2;", "puts(XSTR(θ = STEP));");
+  expect_same_output(macros + "const int STEP = 2; enum { FIRST, NEXT }; float* OUT;",
+                     "puts(XSTR(θ = STEP + FIRST + NEXT + OUT));");
   expect_same_output(
       macros + "enum { size_DEBUG, size_1 };\n#define SHOW(x) printf(\"%s %d\", #x, CAT(size_, DEBUG))",
       "SHOW(θ);");
@@ -94,10 +97,16 @@ TEST_F(KeptText, IsRefusedForAMacroThatIsPopped) {
 }
 
 TEST_F(KeptText, IsRefusedForAMissingHeadersMacroBehindAnAliasOrAnother) {
-  for (const char* code : {"#define LOG SHOW\nLOG(θ)\n", "BEGIN_NAMESPACE\nSHOW(θ)\n"}) {
+  for (const char* code : {"#define LOG SHOW\nLOG(θ)\n", "BEGIN_NAMESPACE\nSHOW(θ)\n",
+                           "#ifndef LOG\n#define LOG(x)\n#endif\nLOG(θ)\n"}) {
     folder.write("src/m.cpp", concat("#include \"elsewhere.h\"\n", code));
     EXPECT_THAT(sanitize({"-o", "out"}), exits(1, HasSubstr("[-Wunseen-macro]"))) << code;
   }
+}
+
+TEST_F(KeptText, IsNotRefusedForADefaultThatComesBeforeTheMissingHeader) {
+  folder.write("src/m.cpp", "#ifndef LOG\n#define LOG(x)\n#endif\n#include \"elsewhere.h\"\nLOG(θ)\n");
+  EXPECT_THAT(sanitize({"-o", "out"}), exits(0, Not(HasSubstr("[-Wunseen-macro]"))));
 }
 
 TEST_F(KeptText, IsRefusedWhereAMacroOpensAnotherCallAroundIt) {

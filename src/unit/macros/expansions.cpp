@@ -54,6 +54,21 @@ std::string without_quoting(std::string_view text) {
 
 }  // namespace
 
+void DeclaredNames::take(const clang::Token& token) {
+  const clang::IdentifierInfo* name = token.getIdentifierInfo();
+  if (expects_name_ && name) names_.insert(name);
+  is_in_enum_ =
+      token.is(tok::kw_enum) || (is_in_enum_ && !token.isOneOf(tok::r_brace, tok::r_paren, tok::semi));
+  // A value, or another word of the type, follows these.
+  const bool ends_type =
+      name && !token.isOneOf(tok::kw_return, tok::kw_case, tok::kw_else, tok::kw_do, tok::kw_throw,
+                             tok::kw_sizeof, tok::kw_new, tok::kw_static, tok::kw_extern, tok::kw_inline,
+                             tok::kw_constexpr, tok::kw_typedef, tok::kw_const);
+  follows_keyword_ =
+      token.isOneOf(tok::star, tok::amp) ? follows_keyword_ : ends_type && token.isNot(tok::identifier);
+  expects_name_ = ends_type || follows_keyword_ || (is_in_enum_ && token.isOneOf(tok::l_brace, tok::comma));
+}
+
 ExpansionWatcher::ExpansionWatcher(ClangView& view, clang::Preprocessor& preprocessor,
                                    const Disputes& disputes)
     : view_(view),
@@ -137,10 +152,10 @@ void ExpansionWatcher::macro(std::string_view name, clang::SourceRange range,
 bool ExpansionWatcher::may_have_been_macro(const clang::Token& operand, bool is_pasted) const {
   const clang::IdentifierInfo* name = operand.getIdentifierInfo();
   if (!name || !operand.getLocation().isMacroID()) return false;
-  // A name in capitals may come from `-D`. In text, one that the code has used is taken for a variable's.
+  // A name in capitals may come from `-D`. In text, one that the code has declared is no macro.
   return disputes_.has(name->getName()) ||
          (looks_like_macro(name->getName()) && disputes_.is_open(name->getName()) &&
-          (is_pasted || !used_.contains(name)));
+          (is_pasted || !declared_.has(name)));
 }
 
 void ExpansionWatcher::record(const Invocation& invocation) {
@@ -197,7 +212,7 @@ void ExpansionWatcher::token(const clang::Token& token) {
   }
 
   const clang::IdentifierInfo* name = token.getIdentifierInfo();
-  if (name) used_.insert(name);
+  declared_.take(token);
   // It is no macro in the branches that Clang has taken, but may be one in the compiler's.
   if (name && item.invocation >= 0 && disputes_.has(name->getName()) &&
       !std::exchange(invocations_[item.invocation].is_disputed, true))

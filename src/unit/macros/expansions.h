@@ -22,6 +22,19 @@ class MacroInfo;
 
 namespace glyphcc {
 
+/// The names that the tokens so far plainly declare. It may miss some.
+class DeclaredNames {
+ public:
+  void take(const clang::Token& token);
+  [[nodiscard]] bool has(const clang::IdentifierInfo* name) const { return names_.contains(name); }
+
+ private:
+  llvm::DenseSet<const clang::IdentifierInfo*> names_;
+  bool expects_name_ = false;
+  bool follows_keyword_ = false;  ///< With only `*` and `&` since.
+  bool is_in_enum_ = false;
+};
+
 class ExpansionWatcher {
  public:
   ExpansionWatcher(ClangView& view, clang::Preprocessor& preprocessor, const Disputes& disputes);
@@ -88,7 +101,7 @@ class ExpansionWatcher {
   std::vector<Item> window_;  ///< Tokens since the last that ended every string and invocation.
   std::vector<Invocation> invocations_;
   NameStrings name_strings_;
-  llvm::DenseSet<const clang::IdentifierInfo*> used_;  ///< The names in the output so far.
+  DeclaredNames declared_;
 
   /// The last non-ASCII string that was read with each text. One that `#` has made has no position.
   std::map<std::string, std::optional<Position>> last_strings_;

@@ -50,6 +50,29 @@ bool is_guard(const Outline& outline, size_t at) {
          (next.name == "define" && next.subject() == macro && next.operands.size() == 1);
 }
 
+/// Calls `visit(directive, settles)` for each `#define` and `#undef`. One that a test of the same macro
+/// decides, such as a default, settles nothing.
+void for_each_change_of_macro(const Outline& outline,
+                              const std::function<void(const Directive&, bool)>& visit) {
+  std::vector<std::vector<std::string_view>> tested;  // By each conditional that is open.
+  Names tested_before;                                // An `#undef` comes too late for these.
+  for (size_t at = 0; at < outline.directives.size(); ++at) {
+    const Directive& directive = outline.directives[at];
+    if (directive.nesting() > 0) tested.emplace_back();
+    if (directive.nesting() < 0 && !tested.empty()) tested.pop_back();
+    if (directive.has_condition() && !tested.empty() && !is_guard(outline, at)) {
+      for (const Word& word : directive.operands)
+        tested.back().push_back(*tested_before.insert(word.text).first);
+    }
+    if (!is_listed(directive.name, "define undef")) continue;
+    const auto tests_it = [&](const auto& words) {
+      return std::ranges::count(words, directive.subject()) != 0;
+    };
+    const bool is_late = directive.name == "undef" && tested_before.contains(directive.subject());
+    visit(directive, !is_late && std::ranges::none_of(tested, tests_it));
+  }
+}
+
 /// Calls `visit(file, word, name)` for each word of a condition that is, or may expand to, a non-ASCII name
 /// for which `is_wanted` holds.
 void for_each_tested_name(const PerFile<Outline>& outlines,
@@ -197,9 +220,15 @@ void find_unseen_macros(Unit& unit, const std::function<bool(std::string_view)>&
 
   Census census;
   Names defined;
-  for (const Outline& outline : outlines) census.add(outline.code);
+  for (const FileIndex index : outlines.indices()) {
+    census.add(outlines[index].code);
+    for_each_change_of_macro(outlines[index], [&](const Directive& directive, bool settles) {
+      const bool may_be_preempted =
+          !settles && !unit.files[index].is_library && directive.range.begin >= after[index].first;
+      if (directive.name == "define" && !may_be_preempted) defined.insert(directive.subject());
+    });
+  }
   for (const Definition* definition : definitions_of(outlines)) {
-    defined.insert(definition->name);
     std::vector<Word> words = definition->own_words();
     words.push_back({"("});  // Its last word may be what a call of the macro calls.
     census.add(words);
@@ -254,24 +283,9 @@ std::set<std::string_view> tested_macros(const PerFile<Outline>& outlines) {
 }
 
 void add_settled_macros(const Outline& outline, std::set<std::string, std::less<>>& names) {
-  std::vector<std::vector<std::string_view>> tested;  // By each conditional that is open.
-  Names tested_before;                                // An `#undef` comes too late for these.
-  for (size_t at = 0; at < outline.directives.size(); ++at) {
-    const Directive& directive = outline.directives[at];
-    if (directive.nesting() > 0) tested.emplace_back();
-    if (directive.nesting() < 0 && !tested.empty()) tested.pop_back();
-    if (directive.has_condition() && !tested.empty() && !is_guard(outline, at)) {
-      for (const Word& word : directive.operands)
-        tested.back().push_back(*tested_before.insert(word.text).first);
-    }
-    const auto tests_it = [&](const auto& words) {
-      return std::ranges::count(words, directive.subject()) != 0;
-    };
-    const bool settles = directive.name == "define" ||
-                         (directive.name == "undef" && !tested_before.contains(directive.subject()));
-    if (settles && !is_ascii(directive.subject()) && std::ranges::none_of(tested, tests_it))
-      names.emplace(directive.subject());
-  }
+  for_each_change_of_macro(outline, [&](const Directive& directive, bool settles) {
+    if (settles && !is_ascii(directive.subject())) names.emplace(directive.subject());
+  });
 }
 
 void find_command_line_macros(Unit& unit, const std::set<std::string, std::less<>>& settled) {
