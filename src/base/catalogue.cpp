@@ -49,7 +49,7 @@ constexpr CheckInfo checks[] = {
     {unseen_macro, "unseen-macro", warning, "Non-ASCII code that is handed to a macro out of sight.", false,
      true},
     {mangled_macro, "mangled-macro", warning,
-     "A non-ASCII macro that only -D can define, in a sanitized copy.", false, true},
+     "A non-ASCII macro that -D defines, or alone can, in a sanitized copy.", false, true},
     {file_macro, "file-macro", remark, "A __FILE__ that will name the sanitized copy."},
     {wrap_limit, "wrap-limit", warning, "Something that a wrapped build cannot keep as it is.", false, true},
     {mangled_function_name, "mangled-function-name", warning,

@@ -294,19 +294,26 @@ void find_command_line_macros(Unit& unit, const std::set<std::string, std::less<
   if (!contains(main.text, "if") || std::ranges::none_of(unit.files, has_names)) return;
   const PerFile<Outline> outlines = outlines_of(unit.files, Outline::Parts::directives);
   std::set<std::string, std::less<>> own;
+  Names given;  // By -D. A file's own definition may be in a branch that is not taken, or come too late.
   for (const FileIndex index : outlines.indices()) {
     if (!unit.files[index].is_option()) add_settled_macros(outlines[index], own);
+    if (unit.files[index].role != File::Role::macro) continue;
+    for (const Definition& definition : outlines[index].definitions) given.insert(definition.name);
   }
-  const auto is_open = [&](std::string_view name) { return !settled.contains(name) && !own.contains(name); };
+  const auto is_settled = [&](std::string_view name) { return settled.contains(name) || own.contains(name); };
+  const auto is_open = [&](std::string_view name) { return given.contains(name) || !is_settled(name); };
   std::set<SourceOffset> reported;  // A header that is not found may have been blamed already.
   for (const Finding& finding : main.lexed.findings) reported.insert(finding.range.begin);
   for_each_tested_name(outlines, is_open, [&](FileIndex file, const Word& word, std::string_view name) {
     if (file != main_file || !reported.insert(word.range.begin).second) return;
+    const std::string loss =
+        concat("'", name, "' here, and the copy would not see that; have the build give -D",
+               escape_name(name), " in its place");
     main.lexed.findings.push_back(
         {Check::mangled_macro, word.range,
-         concat("only -D can define '", name,
-                "' here, and the copy would not see that; have the build give -D", escape_name(name),
-                " in its place, or define it in a file that is compiled and sanitized with this one")});
+         is_settled(name) ? concat("-D defines ", loss)
+                          : concat("only -D can define ", loss,
+                                   ", or define it in a file that is compiled and sanitized with this one")});
   });
 }
 

@@ -25,8 +25,8 @@ std::set<std::string_view> tested_macros(const PerFile<Outline>& outlines);
 /// give.
 void add_settled_macros(const Outline& outline, std::set<std::string, std::less<>>& names);
 
-/// Adds a finding where a condition of the main file depends on a non-ASCII macro that is not among the
-/// `settled` ones, nor settled by the unit. A `-D` for it would not reach the copy.
+/// Adds a finding where a condition of the main file depends on a non-ASCII macro that a `-D` defines, or
+/// that is neither among the `settled` ones nor settled by the unit. A `-D` for it would not reach the copy.
 void find_command_line_macros(Unit& unit, const std::set<std::string, std::less<>>& settled);
 
 }  // namespace glyphcc
