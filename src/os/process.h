@@ -46,9 +46,6 @@ class Child {
   /// Kills the child unless it has ended, and says how it ended.
   Ending kill();
 
-  /// Lets go of the child. Only for a process that is about to exit.
-  void abandon() { id_ = 0; }
-
   [[nodiscard]] int id() const { return id_; }
 
  private:

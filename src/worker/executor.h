@@ -81,9 +81,6 @@ class Executor {
   [[nodiscard]] int process() const;
   [[nodiscard]] Life life() const { return life_; }
 
-  /// For a program that is about to exit.
-  void abandon() { worker_.abandon(); }
-
   /// If set, the step in a worker ends as soon as another thread makes this true.
   const std::atomic<bool>* cancelled = nullptr;
 

@@ -57,9 +57,4 @@ void ExecutorPool::clear() {
   idle_.clear();
 }
 
-void ExecutorPool::abandon() {
-  const std::scoped_lock lock(mutex_);
-  for (const auto& executor : idle_) executor->abandon();
-}
-
 }  // namespace glyphcc

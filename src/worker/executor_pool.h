@@ -30,9 +30,6 @@ class ExecutorPool {
   /// The `Executor::cancelled` of those that this thread borrows.
   static const std::atomic<bool>*& cancellation();
 
-  /// For a program that is about to exit.
-  void abandon();
-
  private:
   void disown_after_fork();
   void clear();

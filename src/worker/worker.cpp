@@ -116,12 +116,6 @@ Result<std::string> Worker::call(std::string_view message, std::string_view who,
 
 bool is_out_of_time(const Error& error) { return error.message.ends_with(cure_for_time); }
 
-void Worker::abandon() {
-  if (child_) child_->abandon();
-  child_.reset();
-  channel_ = Channel();
-}
-
 void serve(const std::function<std::string(std::string_view)>& answer) {
   tune_memory_for_compilers();
   const Channel channel(channel_descriptor);

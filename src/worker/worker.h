@@ -39,9 +39,6 @@ class Worker {
   /// The id of the process, or 0 if there is none.
   [[nodiscard]] int id() const { return child_ ? child_->id() : 0; }
 
-  /// Lets the process end by itself, which saves a program that is about to exit from waiting.
-  void abandon();
-
  private:
   Strings environment_, inherited_;
   std::optional<Child> child_;

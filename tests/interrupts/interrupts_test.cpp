@@ -171,6 +171,7 @@ TEST_P(Interrupted, AtRandomMomentsLeavesNothingBehind) {
       whole.signal(SIGTERM);
     }
     ASSERT_EQ(whole.wait().status, is_server ? 128 + SIGTERM : 0) << whole.log();
+    EXPECT_THAT(whole.processes(), IsEmpty());
   }
   auto span = Clock::now() - start;
   const Files after = files_in(folder.path());

@@ -106,7 +106,6 @@ class Checker {
       if (!is_covered(items[index])) report(std::move(verdict), items[index]);
     };
     for_each_file(paths, {threads_, work, tell});
-    executors.abandon();
   }
 
   /// Checks the named ones through a file that includes them, if there is one, and the others by themselves.

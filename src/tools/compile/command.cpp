@@ -89,7 +89,6 @@ int compile(const Arguments& arguments, Reporter& reporter) {
 
   ExecutorPool executors(Executor::Mode::isolated);
   const std::vector<Outcome> outcomes = run_jobs(plan->jobs, executors, {.threads = *most_threads});
-  executors.abandon();
   for (const Outcome& outcome : outcomes) {
     if (plan->jobs.front().flags.verbose) print_error(describe(outcome));
   }

@@ -47,7 +47,6 @@ int link(const Arguments& arguments, Reporter& reporter) {
   if (const auto allowed = guard.check(output); !allowed) return reporter.report(allowed.error());
   Executor executor(Executor::Mode::isolated);
   const Product product = run_link(*job, executor);
-  executor.abandon();
   if (arguments.has(Option::verbose))
     print_error(printable(concat("glyphcc: link for ", product.target, ' ', join(product.options, " "))) +
                 '\n');
