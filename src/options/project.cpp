@@ -2,10 +2,12 @@
 #include "options/project.h"
 
 #include <algorithm>
+#include <set>
 
 #include "options/database.h"
 #include "options/patterns.h"
 #include "os/paths.h"
+#include "text/mangling.h"
 
 namespace glyphcc {
 
@@ -94,10 +96,22 @@ Result<Flags> Project::flags_for(const std::string& file) {
   return std::move(all->front());
 }
 
-Strings Project::build_folders(const std::string& file) {
+Project::Build Project::build_of(const std::string& file) {
   const auto database = find_database(parent_path(absolute_path(file)));
   const auto all = database && *database ? (*database)->flags_for(real_path(file)) : Error{};
-  return all ? all->front().preprocessing.paths() : Strings();
+  if (!all) return {};
+  Build build{all->front().preprocessing.paths()};
+  for (const Flags& flags : *all) {
+    std::set<std::string_view> texts;
+    for (const Macro& macro : flags.preprocessing.macros) {
+      const bool has_escape = looks_mangled(macro.text) || contains_any(macro.text, "\\u|\\U");
+      if (macro.defined && (has_escape || !is_ascii(macro.text))) texts.insert(macro.text);
+    }
+    for (const std::string_view text : texts) {
+      if (is_ascii(text) || !texts.contains(escape_name(text))) build.macros.emplace_back(text);
+    }
+  }
+  return build;
 }
 
 Result<bool> Project::is_excluded(const std::string& file) {

@@ -13,6 +13,7 @@
 #include "pipeline/steps.h"
 #include "source/kernels.h"
 #include "unit/host_headers.h"
+#include "unit/macros/command_line_macros.h"
 #include "unit/macros/flows.h"
 #include "unit/macros/kept_text.h"
 #include "unit/macros/unseen_macros.h"
@@ -176,7 +177,7 @@ Result<SanitizedFile> sanitize_file(Source source, const Flags& flags, Executor&
   find_unseen_macros(*unit, [&](std::string_view name) { return is_library_name(name, *unit, words); });
   // To a compiler, a universal character name is the character itself.
   if (flags.style == Style::mangled) {
-    find_command_line_macros(*unit, options.settled_macros);
+    find_command_line_macros(*unit, options.settled_macros, options.build_macros);
   } else {
     for (File& file : unit->files)
       std::erase_if(file.lexed.findings,

@@ -31,10 +31,13 @@ struct SanitizeOptions {
   /// Gives the folders in which a header is looked for before it counts as missing.
   std::function<Strings()> last_folders = [] { return Strings(); };
 
+  /// Gives the `Project::Build::macros` of each command that compiles this file.
+  std::function<Strings()> build_macros = [] { return Strings(); };
+
   /// If the caller sanitizes a whole tree, and will meet `demands`: the real paths of its sources.
   const std::set<std::string>* tree = nullptr;
 
-  /// Of the files that this one is compiled with, as in `unseen_macros.h`.
+  /// Of the files that this one is compiled with, as in `conditions.h`.
   std::set<std::string, std::less<>> settled_macros;
 
   /// Applied last: the demands of other files, and new names for headers.

@@ -166,9 +166,8 @@ TEST_F(Tree, AMacroThatTheCommandLineDefinesIsRefusedThoughAFileMayToo) {
        {"#ifdef FAST\n#define θ 1\n#endif\n#ifdef ⟦θ\n#endif\n", "#include \"fast.h\"\n#if ⟦θ\n#endif\n",
         "#ifdef ⟦θ\n#endif\n#define θ 1\n"}) {
     folder.write("src/m.cpp", text);
-    EXPECT_THAT(
-        sanitize({"-o", "out", "-Dθ"}),
-        exits(1, AllOf(HasSubstr(marks().back() + ": error: -D defines 'θ'"), HasSubstr("-D_u03B8"))));
+    EXPECT_THAT(sanitize({"-o", "out", "-Dθ"}),
+                exits(1, AllOf(HasSubstr(marks().back() + ": error: -D gives 'θ'"), HasSubstr("-D_u03B8"))));
     EXPECT_THAT(sanitize({"-o", "out", "-Dθ", "-Wno-error=mangled-macro"}), exits(0));
     EXPECT_THAT(sanitize({"-o", "out", "-Uθ"}), succeeds());
   }

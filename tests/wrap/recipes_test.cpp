@@ -162,6 +162,29 @@ glyphcc_sanitize(app)
   }
 }
 
+TEST(Recipes, CMakeRefusesAMacroThatWouldMissTheCopy) {
+  const std::string project =
+      "add_executable(app main.cpp)\nadd_library(options INTERFACE)\n"
+      "target_link_libraries(app options)\nglyphcc_sanitize(app)\n";
+  for (const auto& [generator, line] :
+       {std::pair("-GNinja", "target_compile_definitions(options INTERFACE $<$<COMPILE_LANGUAGE:CXX>:θ>)"),
+        {"-GUnix Makefiles", "add_definitions(-Dθ)"}}) {
+    const Folder folder;
+    folder.write("main.cpp",
+                 "#ifdef FAST\n#define θ\n#endif\nint main() {\n#ifdef θ\nreturn 5;\n#endif\n}\n");
+    write_project(folder, "CXX", project + line);
+    ASSERT_THAT(configure(folder, {generator}), succeeds());
+    const Finished failed = folder.run({"cmake", "--build", "b"});
+    EXPECT_THAT(failed, Not(exits(0)));
+    EXPECT_THAT(failed.out + failed.err, HasSubstr("give -D_u03B8 in its place"));
+
+    write_project(folder, "CXX", project + replace_all(line, "θ", "_u03B8"));
+    ASSERT_THAT(configure(folder, {generator}), succeeds());
+    ASSERT_THAT(folder.run({"cmake", "--build", "b"}), exits(0));
+    EXPECT_THAT(folder.run({"b/app"}), exits(5));
+  }
+}
+
 TEST(Recipes, CheckJudgesTheSourcesOfASanitizedTargetAndNotTheirCopy) {
   const Folder folder;
   write_project(

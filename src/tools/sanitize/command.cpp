@@ -16,8 +16,7 @@ void list(const std::string& path, const Reporter& reporter) {
   (reporter.writes_standard_output() ? print_error : print)(printable(path) + '\n');
 }
 
-int sanitize_one(const std::string& path, const Arguments& arguments, Reporter& reporter) {
-  Project project(arguments);
+int sanitize_one(const std::string& path, const Arguments& arguments, Project& project, Reporter& reporter) {
   const auto flags = project.settings_for(path);
   auto source = flags ? read_source(path, flags->limits) : flags.error();
   if (!source) return reporter.report(source.error());
@@ -35,7 +34,8 @@ int sanitize_one(const std::string& path, const Arguments& arguments, Reporter& 
 
   Executor executor(Executor::Mode::isolated);
   auto sanitized = sanitize_file(std::move(*source), *flags, executor,
-                                 {.last_folders = [&] { return project.build_folders(path); }});
+                                 {.last_folders = [&] { return project.build_of(path).folders; },
+                                  .build_macros = [&] { return project.build_of(path).macros; }});
   if (!sanitized) return reporter.report(sanitized.error());
   reporter.report(sanitized->diagnostics);
   if (has_errors(sanitized->diagnostics)) return 1;
@@ -54,7 +54,8 @@ int sanitize_one(const std::string& path, const Arguments& arguments, Reporter& 
   return written ? 0 : reporter.report(written.error());
 }
 
-int sanitize_folder(const std::string& path, const Arguments& arguments, Reporter& reporter) {
+int sanitize_folder(const std::string& path, const Arguments& arguments, Project& project,
+                    Reporter& reporter) {
   const auto most_threads = threads_of(arguments);
   if (!most_threads) return reporter.report(most_threads.error());
   TreeOptions options{path, arguments.last(Option::output).value_or(""), arguments.has(Option::check),
@@ -70,7 +71,6 @@ int sanitize_folder(const std::string& path, const Arguments& arguments, Reporte
     };
   }
   options.guard.protect(arguments.response_files);
-  Project project(arguments);
   const auto report = sanitize_tree(options, project);
   if (on_terminal) print_error("\r\x1B[K");
   if (!report) return reporter.report(report.error());
@@ -89,7 +89,12 @@ int sanitize_folder(const std::string& path, const Arguments& arguments, Reporte
 int sanitize_path(const Arguments& arguments, Reporter& reporter) {
   const Strings inputs = arguments.values(Option::input);
   if (inputs.size() != 1) return reporter.report({"sanitize takes one file or folder; see --help"});
-  return (is_folder(inputs.front()) ? sanitize_folder : sanitize_one)(inputs.front(), arguments, reporter);
+  const std::string& path = inputs.front();
+  Project project(arguments, arguments.last(Option::database).value_or(""));
+  if (arguments.has(Option::database)) {
+    if (const auto listed = project.database_files(path); !listed) return reporter.report(listed.error());
+  }
+  return (is_folder(path) ? sanitize_folder : sanitize_one)(path, arguments, project, reporter);
 }
 
 }  // namespace
@@ -106,7 +111,7 @@ example:
   glyphcc sanitize src -o build/ascii
 )",
     group::reading | group::running | group::style | group::including | group::reporting | group::parallel |
-        group::output | group::sanitize_only,
+        group::output | group::project | group::sanitize_only,
     with_reporter<sanitize_path>};
 
 }  // namespace glyphcc::cli

@@ -247,12 +247,16 @@ class TreeSanitizer {
   /// Sanitizes, and notes what the file needs of others.
   std::optional<SanitizedFile> study(Item& item, std::vector<Replacement> replacements) {
     const auto last_folders = [&] {
-      Strings folders = project_.build_folders(item.path);
+      Strings folders = project_.build_of(item.path).folders;
       extend(folders, scan_.folders);
       return folders;
     };
-    const SanitizeOptions how{item.scanned.needs_headers, last_folders, &scan_.sources,
-                              item.scanned.settled_macros, std::move(replacements)};
+    const SanitizeOptions how{item.scanned.needs_headers,
+                              last_folders,
+                              [&] { return item.scanned.build_macros; },
+                              &scan_.sources,
+                              item.scanned.settled_macros,
+                              std::move(replacements)};
     auto flags = flags_of(item.path);
     auto bytes = flags ? read_file(item.path, flags->limits.file_size) : flags.error();
     auto result = bytes ? sanitize_file({item.path, std::move(*bytes)}, *flags, *executors_.borrow(), how)

@@ -1,11 +1,8 @@
-// The macros that `sanitize` cannot see: those of a header that is not found, and those that `-D` will
-// define.
+// The macros that `sanitize` cannot see, because their header is not found.
 #pragma once
 
 #include <functional>
-#include <set>
 
-#include "source/outline.h"
 #include "unit/unit.h"
 
 namespace glyphcc {
@@ -17,16 +14,5 @@ bool is_unseen(const Include& include);
 /// non-ASCII code is passed to a name that may be its macro. `is_library_name` tells those of the well-known
 /// headers.
 void find_unseen_macros(Unit& unit, const std::function<bool(std::string_view)>& is_library_name);
-
-/// The non-ASCII names on which a condition other than an include guard may depend.
-std::set<std::string_view> tested_macros(const PerFile<Outline>& outlines);
-
-/// Adds the non-ASCII macros that a file defines or undefines, other than as a default for what `-D` may
-/// give.
-void add_settled_macros(const Outline& outline, std::set<std::string, std::less<>>& names);
-
-/// Adds a finding where a condition of the main file depends on a non-ASCII macro that a `-D` defines, or
-/// that is neither among the `settled` ones nor settled by the unit. A `-D` for it would not reach the copy.
-void find_command_line_macros(Unit& unit, const std::set<std::string, std::less<>>& settled);
 
 }  // namespace glyphcc
