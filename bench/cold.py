@@ -5,7 +5,7 @@ from collections.abc import Iterator
 from pathlib import Path
 
 from measure import BUILD, GLYPHCC, HEAVY, INCLUDE, NVCC, NVRTC, SMALL, Row
-from measure import command, in_turns, peak_megabytes, twin
+from measure import command, in_turns, own_peak_megabytes, twin
 
 
 def empty_cache() -> None:
@@ -28,7 +28,8 @@ def run() -> Iterator[Row]:
                                  command(GLYPHCC, "compile", "right.cu"), before=empty_cache)
         yield Row(f"failing `compile`, small, {what}", failing, "the mended file", peer, 2)
     empty_cache()
-    yield Row("peak memory of `compile`, less its worker", peak_megabytes(*ours), "the limit", 100, 1, "MB")
+    peak = own_peak_megabytes(*ours)
+    yield Row("peak memory of `compile`, less its worker", peak, "the limit", 100, 1, "MB")
 
     os.environ["CCACHE_DIR"] = str(Path("ccache").resolve())
     hit, peer = in_turns(command(*ours), command("ccache", NVCC, "-arch=sm_75", "-c", "twin.cu"), rounds=51)

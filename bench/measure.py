@@ -76,6 +76,13 @@ def in_turns(*works: Callable[[], object], rounds: int = 21,
     return [statistics.median(samples[1:]) for samples in times]
 
 
+def own_peak_megabytes(*words: object) -> float:
+    """The peak resident memory of a command without its children, which gdb reads as it exits."""
+    gdb = ["gdb", "-batch", "-ex", "catch syscall exit_group", "-ex", "run", "-ex", "info proc status", "--args"]
+    said = subprocess.run([*gdb, *map(str, words)], capture_output=True, text=True, check=True).stdout
+    return int(said.split("VmHWM:")[1].split()[0]) / 1024
+
+
 def peak_megabytes(*words: object) -> float:
     """The peak resident memory of a command and of the children that it waits for."""
     command("/usr/bin/time", "-f%M", "-opeak", *words)()
