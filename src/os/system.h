@@ -40,7 +40,7 @@ class InterruptSwitch {
   void (*before_)(int);
 };
 
-/// Readies the standard streams, and gives the arguments of `main` as UTF-8.
+/// Readies the standard streams and the signals, and gives the arguments of `main` as UTF-8.
 Strings start_program(int count, char** words);
 
 /// Writes UTF-8 to a standard stream as it is, or to a console of Windows as text. False if that fails.

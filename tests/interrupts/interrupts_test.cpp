@@ -284,6 +284,21 @@ TEST_F(Stubborn, ALaterRunSweepsOnlyWhatAKilledOneLeft) {
   EXPECT_TRUE(folder.has("../tmp/glyphcc-0123ABCD/notes") && folder.has("a.cpp"));
 }
 
+TEST(Children, AreJudgedThoughTheParentIgnoresTheirEnds) {
+  const Folder folder;
+  const auto run = [&](const Strings& arguments) {
+    Strings words = {"env", "--ignore-signal=CHLD", GLYPHCC_TEST_PROGRAM};
+    extend(words, arguments);
+    return folder.run(words);
+  };
+  folder.write("good.cu", "__global__ void θ() {}\nint main() {}\n");
+  folder.write("bad.cu", "__global__ void θ() { missing; }\nint main() {}\n");
+  folder.write("bad.cpp", "int ∇ = missing;\n");
+  EXPECT_THAT(run({"check", "good.cu"}), succeeds());
+  EXPECT_THAT(run({"wrap", GLYPHCC_TEST_NVCC, "-ptx", "bad.cu"}), exits(1, HasSubstr("bad.cu:1:24: error")));
+  EXPECT_THAT(run({"wrap", "g++", "-c", "bad.cpp"}), exits(1, HasSubstr("missing")));
+}
+
 TEST(Scratch, GoesWithAPipeInIt) {
   std::string path;
   if (const auto folder = ScratchFolder::create()) {

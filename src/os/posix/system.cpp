@@ -49,6 +49,8 @@ Strings start_program(int count, char** words) {
     if (fcntl(stream, F_GETFD) < 0)
       open("/dev/null", (stream == STDIN_FILENO ? O_WRONLY : O_RDONLY) | O_CLOEXEC);
   }
+  // If the parent has left it ignored, no child's status could be collected, here or in nvcc.
+  std::signal(SIGCHLD, SIG_DFL);
   return {words, words + count};
 }
 
@@ -77,6 +79,9 @@ void tune_memory_for_compilers() {
   mallopt(M_TOP_PAD, 16 << 20);
   mallopt(M_TRIM_THRESHOLD, 256 << 20);
   mallopt(M_MMAP_THRESHOLD, 32 << 20);
+  // The heap keeps this block. Its large pages are quicker to fill, and to give back while the caller waits.
+  std::string first_block;
+  reserve_large(first_block, 24 << 20);
 }
 
 void reserve_large(std::string& text, size_t size) {
