@@ -1,7 +1,6 @@
-// What each system's handler of interrupts shares with the threads that it stops.
+// What each system's watch for interrupts shares with the threads that it stops.
 #pragma once
 
-#include <atomic>
 #include <mutex>
 #include <set>
 #include <shared_mutex>
@@ -10,8 +9,12 @@
 namespace glyphcc {
 
 struct InterruptWatch {
-  std::atomic<int> cause = 0;  ///< The first signal that came.
-  std::shared_mutex steps;     ///< Each outermost `Uninterrupted` shares it, and the clean-up takes it.
+  virtual ~InterruptWatch() = default;
+
+  /// The signal that has come, or 0.
+  [[nodiscard]] virtual int cause() const = 0;
+
+  std::shared_mutex steps;  ///< Each outermost `Uninterrupted` shares it, and the clean-up takes it.
 
   std::mutex folders_mutex;
   std::set<std::string> folders;
@@ -19,7 +22,7 @@ struct InterruptWatch {
   void wait_for_death_if_interrupted() const;
 };
 
-/// Null until `handle_interrupts`. It is never destroyed, since a handler may run until the process ends.
+/// Null until `handle_interrupts`. It is never destroyed, since the clean-up may run until the process ends.
 extern InterruptWatch* interrupt_watch;
 
 }  // namespace glyphcc

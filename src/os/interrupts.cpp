@@ -16,7 +16,7 @@ thread_local int nesting = 0;
 InterruptWatch* interrupt_watch = nullptr;
 
 void InterruptWatch::wait_for_death_if_interrupted() const {
-  while (cause != 0) std::this_thread::sleep_for(std::chrono::hours(1));
+  while (cause() != 0) std::this_thread::sleep_for(std::chrono::hours(1));
 }
 
 Uninterrupted::Uninterrupted() {

@@ -1,7 +1,7 @@
 // What the glyphcc program does on SIGINT, SIGTERM and SIGHUP: it finishes the steps that must not be cut
 // short, ends every process that it has started, removes its scratch folders, and dies of that signal.
 //
-// The handler only wakes a thread, which does that work. Every other thread stops for good at its next
+// A thread of its own does that work. Every other thread stops for good at its next
 // `Uninterrupted`, so none starts anything new or reports the death of a compiler. The library never calls
 // `handle_interrupts`, since signals belong to its host, and all else here then does nothing.
 #pragma once

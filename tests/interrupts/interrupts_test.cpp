@@ -299,6 +299,19 @@ TEST(Children, AreJudgedThoughTheParentIgnoresTheirEnds) {
   EXPECT_THAT(run({"wrap", "g++", "-c", "bad.cpp"}), exits(1, HasSubstr("missing")));
 }
 
+TEST(Children, BlockOnlyTheSignalsThatTheParentDid) {
+  const Folder folder;
+  folder.write("a.cpp", "int θ;\n");
+  folder.write("clang",
+               "#!/usr/bin/env -S sed -n -e /^SigBlk/w/dev/stderr -e /^SigBlk/q -- /proc/self/status\n");
+  std::filesystem::permissions(folder.path("clang"), std::filesystem::perms::owner_all);
+  for (const Strings& arguments : {Strings{"exec", "--", "./clang"}, {"wrap", "./clang", "-c", "a.cpp"}}) {
+    Strings words = {"env", "--block-signal=HUP", GLYPHCC_TEST_PROGRAM};
+    extend(words, arguments);
+    EXPECT_THAT(folder.run(words), exits(0, HasSubstr("SigBlk:\t0000000000000001\n")));
+  }
+}
+
 TEST(Scratch, GoesWithAPipeInIt) {
   std::string path;
   if (const auto folder = ScratchFolder::create()) {

@@ -19,6 +19,7 @@
 
 #include "os/interrupts.h"
 #include "os/paths.h"
+#include "os/posix/signal_mask.h"
 
 namespace glyphcc {
 namespace {
@@ -84,7 +85,9 @@ Result<Child> Child::spawn(const Command& command, const std::vector<int>& strea
   }
   posix_spawnattr_t attributes;
   posix_spawnattr_init(&attributes);
-  if (own_group) posix_spawnattr_setflags(&attributes, POSIX_SPAWN_SETPGROUP);
+  const sigset_t mask = signal_mask_for_children();
+  posix_spawnattr_setsigmask(&attributes, &mask);
+  posix_spawnattr_setflags(&attributes, POSIX_SPAWN_SETSIGMASK | (own_group ? POSIX_SPAWN_SETPGROUP : 0));
   const Uninterrupted step;
   expect_children();
   pid_t id = 0;

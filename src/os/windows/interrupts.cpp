@@ -2,6 +2,7 @@
 // thread.
 #include "os/interrupts.h"
 
+#include <atomic>
 #include <csignal>
 
 #include "os/interrupt_watch.h"
@@ -11,8 +12,14 @@
 namespace glyphcc {
 namespace {
 
+std::atomic<bool> is_interrupted = false;
+
+struct ConsoleWatch : InterruptWatch {
+  [[nodiscard]] int cause() const override { return is_interrupted ? SIGINT : 0; }
+};
+
 BOOL WINAPI clean_up(DWORD /*event*/) {
-  interrupt_watch->cause = SIGINT;
+  is_interrupted = true;
   interrupt_watch->steps.lock();
   TerminateJobObject(windows::all_children(), STATUS_CONTROL_C_EXIT);
   for (const std::string& folder : interrupt_watch->folders) remove_scratch(folder);
@@ -23,7 +30,7 @@ BOOL WINAPI clean_up(DWORD /*event*/) {
 
 void handle_interrupts() {
   if (interrupt_watch) return;
-  interrupt_watch = new InterruptWatch;
+  interrupt_watch = new ConsoleWatch;
   SetConsoleCtrlHandler(clean_up, TRUE);
 }
 
