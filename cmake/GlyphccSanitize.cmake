@@ -247,13 +247,11 @@ function(_glyphcc_add_copy id)
     _glyphcc_use_copy(${target} "${renamed}")
   endforeach()
   list(REMOVE_DUPLICATES copies)
+  # The database shows glyphcc each -D, in whichever of CMake's many ways it was given.
+  set_property(TARGET ${targets} PROPERTY EXPORT_COMPILE_COMMANDS ON)
   set(includes "$<$<BOOL:$<JOIN:${searched},>>:-I$<JOIN:$<REMOVE_DUPLICATES:${searched}>,;-I>>")
   if(CMAKE_GENERATOR MATCHES "Visual Studio")
     list(PREPEND options --diagnostics-format=msvc)
-  elseif(CMAKE_GENERATOR MATCHES "Ninja|Make")
-    # The database shows glyphcc each -D, in whichever of CMake's many ways it was given.
-    set_property(TARGET ${targets} PROPERTY EXPORT_COMPILE_COMMANDS ON)
-    list(PREPEND options -p "${CMAKE_BINARY_DIR}")
   endif()
   add_custom_target(glyphcc_sanitize_${id} DEPENDS ${generated} BYPRODUCTS ${copies} COMMENT "Sanitizing ${root}"
                     COMMAND "${program}" sanitize "${root}" -o "${copy}" "${includes}" -Wno-file-macro ${options}

@@ -15,6 +15,7 @@
 #include "os/platform.h"
 #include "text/decode.h"
 #include "text/json.h"
+#include "text/mangling.h"
 
 namespace glyphcc {
 namespace {
@@ -164,6 +165,35 @@ Strings Database::sources() const {
     if (source_kind(file) != SourceKind::none || is_source_of_command()) files.push_back(file);
   }
   return files;
+}
+
+Strings Database::macros_with_unicode(const std::string& copy) const {
+  const std::string cmakes_copy = sanitized_copy_of(copy).first;
+  const std::string build_folder = parent_path(real_path(cmakes_copy));
+  const auto names_copy = [&](const std::string& word) { return contains(word, file_name(cmakes_copy)); };
+  Strings macros;
+  const auto add = [&](const Entry& entry) {
+    const auto flags = flags_of_entry(entry);
+    if (!flags) return;
+    std::set<std::string> texts;
+    for (const Macro& macro : flags->preprocessing.macros) {
+      const bool has_escape = looks_mangled(macro.text) || contains_any(macro.text, "\\u|\\U");
+      if (macro.defined && (has_escape || !is_ascii(macro.text))) texts.insert(macro.text);
+    }
+    for (const std::string& text : texts) {
+      if (is_ascii(text) || !texts.contains(escape_name(text))) macros.push_back(text);
+    }
+  };
+  if (for_all_) add(*for_all_);
+  for (const auto& [file, entries] : entries_) {
+    for (const Entry& entry : entries) {
+      // A unity build's file, or one for a precompiled header, names the copy only in its text.
+      const bool is_made = entry.copy.empty() && is_within(file, build_folder);
+      if (cmakes_copy.empty() || is_made || std::ranges::any_of(entry.words, names_copy)) add(entry);
+    }
+  }
+  sort_unique(macros);
+  return macros;
 }
 
 }  // namespace glyphcc

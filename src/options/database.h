@@ -29,6 +29,10 @@ class Database {
   /// The files that have an entry, but for those in a language that glyphcc does not read, such as Fortran.
   [[nodiscard]] Strings sources() const;
 
+  /// Each `-D` that has a non-ASCII character or its escape, unless its command gives it mangled too. If
+  /// `glyphcc_sanitize()` has made `copy`, the commands that cannot read that are left out.
+  [[nodiscard]] Strings macros_with_unicode(const std::string& copy) const;
+
  private:
   struct Entry {
     std::string folder;

@@ -69,6 +69,14 @@ bool Preprocessing::includes_source_of(std::string_view precompiled) const {
   });
 }
 
+std::string Macro::directive() const {
+  const std::string_view line = std::string_view(text).substr(0, text.find_first_of("\r\n"));
+  if (!defined) return concat("#undef ", line);
+  const size_t equals = line.find('=');
+  if (equals == std::string_view::npos) return concat("#define ", line, " 1");
+  return concat("#define ", line.substr(0, equals), ' ', line.substr(equals + 1));
+}
+
 Strings Preprocessing::paths() const {
   Strings all;
   for (const SearchFolder& folder : folders) all.push_back(folder.path);

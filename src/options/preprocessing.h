@@ -28,6 +28,9 @@ struct Macro {
   [[nodiscard]] std::string_view name() const {
     return std::string_view(text).substr(0, text.find_first_of("=("));
   }
+
+  /// Its `#define` or `#undef`, with no line end.
+  [[nodiscard]] std::string directive() const;
 };
 
 struct ForcedInclude {

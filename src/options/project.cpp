@@ -2,12 +2,10 @@
 #include "options/project.h"
 
 #include <algorithm>
-#include <set>
 
 #include "options/database.h"
 #include "options/patterns.h"
 #include "os/paths.h"
-#include "text/mangling.h"
 
 namespace glyphcc {
 
@@ -96,22 +94,19 @@ Result<Flags> Project::flags_for(const std::string& file) {
   return std::move(all->front());
 }
 
-Project::Build Project::build_of(const std::string& file) {
+Strings Project::build_folders(const std::string& file) {
   const auto database = find_database(parent_path(absolute_path(file)));
   const auto all = database && *database ? (*database)->flags_for(real_path(file)) : Error{};
-  if (!all) return {};
-  Build build{all->front().preprocessing.paths()};
-  for (const Flags& flags : *all) {
-    std::set<std::string_view> texts;
-    for (const Macro& macro : flags.preprocessing.macros) {
-      const bool has_escape = looks_mangled(macro.text) || contains_any(macro.text, "\\u|\\U");
-      if (macro.defined && (has_escape || !is_ascii(macro.text))) texts.insert(macro.text);
-    }
-    for (const std::string_view text : texts) {
-      if (is_ascii(text) || !texts.contains(escape_name(text))) build.macros.emplace_back(text);
-    }
+  return all ? all->front().preprocessing.paths() : Strings();
+}
+
+Strings Project::build_macros(const std::string& source, const std::string& copy) {
+  for (const std::string& path : {copy, source}) {
+    const auto database = path.empty() ? Error{} : find_database(parent_path(absolute_path(path)));
+    if (database && *database)
+      return (*database)->macros_with_unicode(copy.empty() ? copy : absolute_path(copy));
   }
-  return build;
+  return {};
 }
 
 Result<bool> Project::is_excluded(const std::string& file) {

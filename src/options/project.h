@@ -46,12 +46,12 @@ class Project {
   /// The same without the database, for commands whose result must not depend on a build.
   Result<Flags> settings_for(const std::string& file);
 
-  /// What those commands check a file against. It is empty if there is no database that can be read.
-  struct Build {
-    Strings folders;  ///< Those that are searched for the file's headers.
-    Strings macros;   ///< Each `-D` with a non-ASCII character or its escape, unless it is given mangled too.
-  };
-  Build build_of(const std::string& file);
+  /// The folders that the database, if there is one, has searched for the file's headers.
+  Strings build_folders(const std::string& file);
+
+  /// `Database::macros_with_unicode` for the build that is to compile `copy`, which may be empty. Its
+  /// database is the one above the copy, or else above the source.
+  Strings build_macros(const std::string& source, const std::string& copy);
 
   Result<bool> is_excluded(const std::string& file);
 

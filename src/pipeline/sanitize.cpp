@@ -13,7 +13,6 @@
 #include "pipeline/steps.h"
 #include "source/kernels.h"
 #include "unit/host_headers.h"
-#include "unit/macros/command_line_macros.h"
 #include "unit/macros/flows.h"
 #include "unit/macros/kept_text.h"
 #include "unit/macros/unseen_macros.h"

@@ -6,6 +6,7 @@
 #include <string>
 #include <vector>
 
+#include "unit/macros/command_line_macros.h"
 #include "unit/unit.h"
 #include "worker/executor.h"
 
@@ -31,8 +32,8 @@ struct SanitizeOptions {
   /// Gives the folders in which a header is looked for before it counts as missing.
   std::function<Strings()> last_folders = [] { return Strings(); };
 
-  /// Gives the `Project::Build::macros` of each command that compiles this file.
-  std::function<Strings()> build_macros = [] { return Strings(); };
+  /// It is called only for a unit with non-ASCII names.
+  std::function<const BuildMacros&()> build_macros = [none = BuildMacros()]() -> auto& { return none; };
 
   /// If the caller sanitizes a whole tree, and will meet `demands`: the real paths of its sources.
   const std::set<std::string>* tree = nullptr;

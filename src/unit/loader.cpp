@@ -39,14 +39,6 @@ bool is_of_cudas_libraries(std::string_view name) {
          (contains(name, "/") && is_listed(name.substr(0, name.find('/')), "cub thrust cute cutlass"));
 }
 
-std::string as_directive(const Macro& macro) {
-  const std::string_view text = std::string_view(macro.text).substr(0, macro.text.find_first_of("\r\n"));
-  if (!macro.defined) return concat("#undef ", text);
-  const size_t equals = text.find('=');
-  if (equals == std::string_view::npos) return concat("#define ", text, " 1");
-  return concat("#define ", text.substr(0, equals), ' ', text.substr(equals + 1));
-}
-
 }  // namespace
 
 Loader::Loader(UnitRequest request, Mapping mapping)
@@ -120,7 +112,7 @@ void Loader::add_options() {
     origins_.emplace_back();
   };
   const Flags& flags = request_.flags;
-  for (const Macro& macro : flags.preprocessing.macros) add_line(File::Role::macro, as_directive(macro));
+  for (const Macro& macro : flags.preprocessing.macros) add_line(File::Role::macro, macro.directive());
   for (const ForcedInclude& forced : flags.preprocessing.forced_includes)
     add_line(File::Role::forced_include, concat("#include \"", forced.name, '"'));
   for (const std::string& name : flags.name_expressions) add_line(File::Role::name_expression, name);

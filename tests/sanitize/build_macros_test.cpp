@@ -44,14 +44,13 @@ TEST_F(BuildMacros, AUniversalCharacterNameIsTheCharacter) {
   EXPECT_THAT(sanitize(), exits(1, HasSubstr("give -D_u03B8=2 in its place")));
 }
 
-TEST_F(BuildMacros, ReachOnlyWhatTheirFileIncludes) {
+TEST_F(BuildMacros, ComeFromTheDatabaseAboveTheCopyFirst) {
   folder.write("src/m.cpp", "#include \"a.h\"\n");
-  folder.write("src/a.h", "#include \"b.h\"\n");
-  folder.write("src/other.cpp", "int θ;\n");
-  folder.write("src/b.h", "inline int f() { return ⟦θ; }\n");
-  build_with({{"m.cpp", "-Dθ=2"}, {"other.cpp", ""}});
-  EXPECT_THAT(sanitize(),
-              exits(1, AllOf(HasSubstr(marks().back() + ": error: "), Not(HasSubstr("other.cpp")))));
+  folder.write("src/a.h", "inline int f() { return ⟦θ; }\n");
+  build_with({{"m.cpp", "-Dθ=2"}});
+  build_with({{"../release/ascii/m.cpp", "-Dθ=3"}}, "release");
+  EXPECT_THAT(sanitize({"-o", "release/ascii"}),
+              exits(1, HasSubstr(marks().back() + ": error: the compilation database has -Dθ=3")));
 }
 
 TEST_F(BuildMacros, AMangledOneSettlesItsMacro) {
@@ -64,9 +63,9 @@ TEST_F(BuildMacros, AMangledOneSettlesItsMacro) {
   EXPECT_THAT(folder.run({folder.path("app")}), exits(7));
 }
 
-TEST_F(BuildMacros, AStringInOneIsNoName) {
+TEST_F(BuildMacros, AStringOrAParameterInOneIsNoName) {
   folder.write("src/m.cpp", "int θ;\n");
-  build_with({{"m.cpp", R"('-DLABEL=\"θ\"')"}});
+  build_with({{"m.cpp", R"('-DLABEL=\"θ\"' '-DSQUARE(θ)=θ*θ')"}});
   EXPECT_THAT(sanitize(), succeeds());
 }
 

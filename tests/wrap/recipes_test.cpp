@@ -168,6 +168,7 @@ TEST(Recipes, CMakeRefusesAMacroThatWouldMissTheCopy) {
       "target_link_libraries(app options)\nglyphcc_sanitize(app)\n";
   for (const auto& [generator, line] :
        {std::pair("-GNinja", "target_compile_definitions(options INTERFACE $<$<COMPILE_LANGUAGE:CXX>:θ>)"),
+        {"-GNinja", "add_compile_definitions(θ)\nset_property(TARGET app PROPERTY UNITY_BUILD ON)"},
         {"-GUnix Makefiles", "add_definitions(-Dθ)"}}) {
     const Folder folder;
     folder.write("main.cpp",
@@ -183,6 +184,18 @@ TEST(Recipes, CMakeRefusesAMacroThatWouldMissTheCopy) {
     ASSERT_THAT(folder.run({"cmake", "--build", "b"}), exits(0));
     EXPECT_THAT(folder.run({"b/app"}), exits(5));
   }
+}
+
+TEST(Recipes, CMakeLeavesTheMacrosOfOtherTargetsAlone) {
+  const Folder folder;
+  write_project(folder, "CXX",
+                "add_executable(app main.cpp)\nglyphcc_sanitize(app)\n"
+                "add_executable(plain plain.cpp)\ntarget_compile_definitions(plain PRIVATE θ=7)\n");
+  folder.write("main.cpp", "int main() {}\n");
+  folder.write("plain.cpp", "int main() { return θ; }\n");
+  ASSERT_THAT(configure(folder, {"-GNinja", "-DCMAKE_EXPORT_COMPILE_COMMANDS=ON"}), succeeds());
+  ASSERT_THAT(folder.run({"ninja", "-Cb"}), succeeds());
+  EXPECT_THAT(folder.run({"b/plain"}), exits(7));
 }
 
 TEST(Recipes, CheckJudgesTheSourcesOfASanitizedTargetAndNotTheirCopy) {

@@ -32,10 +32,14 @@ int sanitize_one(const std::string& path, const Arguments& arguments, Project& p
       only_check || output == "-" ? std::nullopt : file_macro_remark(source->name, source->bytes, *flags);
   if (remark) reporter.report(std::vector{*remark});
 
+  std::optional<BuildMacros> macros;
+  const auto build_macros = [&]() -> auto& {
+    return macros.emplace(project.build_macros(path, output == "-" ? "" : output));
+  };
   Executor executor(Executor::Mode::isolated);
-  auto sanitized = sanitize_file(std::move(*source), *flags, executor,
-                                 {.last_folders = [&] { return project.build_of(path).folders; },
-                                  .build_macros = [&] { return project.build_of(path).macros; }});
+  auto sanitized = sanitize_file(
+      std::move(*source), *flags, executor,
+      {.last_folders = [&] { return project.build_folders(path); }, .build_macros = build_macros});
   if (!sanitized) return reporter.report(sanitized.error());
   reporter.report(sanitized->diagnostics);
   if (has_errors(sanitized->diagnostics)) return 1;

@@ -242,21 +242,21 @@ class TreeSanitizer {
     for (size_t index = 0; index < items_.size(); ++index)
       items_[index].scanned = std::move(scanned->files[index]);
     scan_ = std::move(*scanned);
+    build_macros_ =
+        BuildMacros(project_.build_macros(join_path(options_.source, manifest_name), options_.output));
   }
 
   /// Sanitizes, and notes what the file needs of others.
   std::optional<SanitizedFile> study(Item& item, std::vector<Replacement> replacements) {
     const auto last_folders = [&] {
-      Strings folders = project_.build_of(item.path).folders;
+      Strings folders = project_.build_folders(item.path);
       extend(folders, scan_.folders);
       return folders;
     };
-    const SanitizeOptions how{item.scanned.needs_headers,
-                              last_folders,
-                              [&] { return item.scanned.build_macros; },
-                              &scan_.sources,
-                              item.scanned.settled_macros,
-                              std::move(replacements)};
+    const auto build_macros = [&]() -> auto& { return build_macros_; };
+    const SanitizeOptions how{
+        item.scanned.needs_headers,  last_folders,           build_macros, &scan_.sources,
+        item.scanned.settled_macros, std::move(replacements)};
     auto flags = flags_of(item.path);
     auto bytes = flags ? read_file(item.path, flags->limits.file_size) : flags.error();
     auto result = bytes ? sanitize_file({item.path, std::move(*bytes)}, *flags, *executors_.borrow(), how)
@@ -301,6 +301,7 @@ class TreeSanitizer {
   TreeReport& report_;
   std::vector<Item> items_;
   TreeScan scan_;
+  BuildMacros build_macros_;
   ExecutorPool executors_{Executor::Mode::isolated};
 
   std::mutex mutex_;

@@ -62,25 +62,6 @@ void share_settled_macros(const IncludeGraph& graph, const std::vector<TreeFile>
   }
 }
 
-/// A `-D` reaches all that its file includes. `macros` are by `TreeFile`.
-void share_build_macros(const IncludeGraph& graph, const std::vector<size_t>& roots,
-                        const std::vector<Strings>& macros, std::vector<ScannedFile>& results) {
-  std::map<std::string_view, IncludeGraph::Marks> takers;
-  for (size_t at = 0; at < roots.size(); ++at) {
-    const auto node = graph.roots[at];
-    if (!node) continue;
-    for (const std::string& macro : macros[roots[at]])
-      takers.try_emplace(macro, graph.nodes.size()).first->second[*node] = true;
-  }
-  for (const auto& [macro, marks] : takers) {
-    const IncludeGraph::Marks reached = graph.with_included(marks);
-    for (size_t index = 0; index < reached.size(); ++index) {
-      if (const auto file = graph.nodes[index].copy_of; file && reached[index])
-        results[*file].build_macros.emplace_back(macro);
-    }
-  }
-}
-
 }  // namespace
 
 Result<TreeScan> scan_tree(const std::vector<TreeFile>& files, Project& project,
@@ -88,7 +69,6 @@ Result<TreeScan> scan_tree(const std::vector<TreeFile>& files, Project& project,
   TreeScan scan{std::vector<ScannedFile>(files.size())};
   std::vector<ScannedFile>& results = scan.files;
   Strings last_folders;
-  std::vector<Strings> build_macros(files.size());
   std::map<std::string, std::pair<Flags, std::vector<size_t>>> groups;
   for (size_t index = 0; index < files.size(); ++index) {
     // An excluded source may include a sanitized header.
@@ -96,9 +76,7 @@ Result<TreeScan> scan_tree(const std::vector<TreeFile>& files, Project& project,
     const auto flags = flags_of(files[index].path);
     if (!flags) return flags.error();
     if (files[index].is_sanitized) scan.sources.insert(real_path(files[index].path));
-    Project::Build build = project.build_of(files[index].path);
-    build_macros[index] = std::move(build.macros);
-    for (std::string& folder : build.folders) {
+    for (std::string& folder : project.build_folders(files[index].path)) {
       if (std::ranges::count(last_folders, folder) == 0) last_folders.push_back(std::move(folder));
     }
     groups.try_emplace(reading_key(*flags), *flags, std::vector<size_t>())
@@ -110,7 +88,6 @@ Result<TreeScan> scan_tree(const std::vector<TreeFile>& files, Project& project,
     if (!graph) return graph.error();
     extend(scan.folders, graph->folders);
     share_settled_macros(*graph, files, results);
-    share_build_macros(*graph, roots, build_macros, results);
     const IncludeGraph::Marks needed = roots_that_need_headers(*graph, files);
     for (size_t at = 0; at < roots.size(); ++at) {
       if (const auto node = graph->roots[at]) results[roots[at]].needs_headers = needed[*node];

@@ -16,7 +16,6 @@ namespace glyphcc {
 struct ScannedFile {
   bool needs_headers = false;                         ///< It must be sanitized with its headers in sight.
   std::set<std::string, std::less<>> settled_macros;  ///< As in `SanitizeOptions`.
-  Strings build_macros;                               ///< Likewise.
   std::vector<Diagnostic> diagnostics;
 };
 

@@ -2,7 +2,6 @@
 #include "unit/macros/command_line_macros.h"
 
 #include <algorithm>
-#include <unordered_map>
 #include <unordered_set>
 
 #include "unit/macros/conditions.h"
@@ -12,36 +11,43 @@ namespace {
 
 using Names = std::unordered_set<std::string_view>;
 
-/// Adds a finding at the first use of each non-ASCII name that one of `macros` has too. Gives those names.
-Names report_names_of(const Strings& macros, Normalized& lexed) {
-  std::unordered_map<std::string, std::string_view> givers;
-  for (const std::string& macro : macros) {
-    for (const Name& name : normalize(macro, {.mapping = Mapping::drop}).names)
-      givers.emplace(name.spelling, macro);
-  }
-  Names reported;
+void report_spelled_names(const BuildMacros& build, Normalized& lexed) {
   for (const Name& name : lexed.names) {
-    if (is_ascii(name.spelling) || !givers.contains(name.spelling)) continue;
-    const std::string_view macro = givers.at(name.spelling);
-    reported.insert(name.spelling);
+    const auto found = build.spelled.find(name.spelling);
+    if (found == build.spelled.end()) continue;
+    const std::string& macro = found->second;
     lexed.findings.push_back(
         {Check::mangled_macro, name.first,
          concat("the compilation database has -D", macro, ", whose '", name.spelling,
                 "' is another name in the copy; have the build give -D",
-                normalize(std::string(macro), {.mapping = Mapping::drop}).output.text, " in its place")});
+                normalize(macro, {.mapping = Mapping::drop}).output.text, " in its place")});
   }
-  return reported;
 }
 
 }  // namespace
 
+BuildMacros::BuildMacros(const Strings& texts) {
+  for (const std::string& text : texts) {
+    const auto note = [&](std::string_view word) {
+      if (!is_ascii(word) && is_identifier(word)) spelled.emplace(word, text);
+    };
+    const std::string directive = Macro{text}.directive();
+    const Outline outline = outline_of(directive);
+    for (const Definition& definition : outline.definitions) {
+      defined.emplace(definition.name);
+      note(definition.name);
+      for (const Word& word : definition.own_words()) note(word.text);
+    }
+  }
+}
+
 void find_command_line_macros(Unit& unit, const std::set<std::string, std::less<>>& settled,
-                              const std::function<Strings()>& build_macros) {
+                              const std::function<const BuildMacros&()>& build_macros) {
   const auto has_names = [](const File& file) { return !file.lexed.names.empty(); };
   if (std::ranges::none_of(unit.files, has_names)) return;
   File& main = unit.files.front();
-  const Strings of_build = build_macros();
-  const Names refused = report_names_of(of_build, main.lexed);
+  const BuildMacros& build = build_macros();
+  report_spelled_names(build, main.lexed);
   if (!contains(main.text, "if")) return;
   const PerFile<Outline> outlines = outlines_of(unit.files, Outline::Parts::directives);
   std::set<std::string, std::less<>> own;
@@ -54,12 +60,10 @@ void find_command_line_macros(Unit& unit, const std::set<std::string, std::less<
       for (const Word& word : definition.own_words()) given.insert(word.text);
     }
   }
-  Names built;
-  for (const std::string_view macro : of_build) built.insert(macro.substr(0, macro.find_first_of("=(")));
   const auto is_settled = [&](std::string_view name) { return settled.contains(name) || own.contains(name); };
   const auto is_open = [&](std::string_view name) {
-    return (given.contains(name) || !is_settled(name)) && !refused.contains(name) &&
-           !built.contains(escape_name(name));
+    return (given.contains(name) || !is_settled(name)) && !build.spelled.contains(std::string(name)) &&
+           !build.defined.contains(escape_name(name));
   };
   std::set<SourceOffset> reported;  // A header that is not found may have been blamed already.
   for (const Finding& finding : main.lexed.findings) reported.insert(finding.range.begin);
