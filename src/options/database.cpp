@@ -16,6 +16,7 @@
 #include "text/decode.h"
 #include "text/json.h"
 #include "text/mangling.h"
+#include "text/unicode.h"
 
 namespace glyphcc {
 namespace {
@@ -181,7 +182,7 @@ Strings Database::macros_with_unicode(const std::string& copy) const {
       if (macro.defined && (has_escape || !is_ascii(macro.text))) texts.insert(macro.text);
     }
     for (const std::string& text : texts) {
-      if (is_ascii(text) || !texts.contains(escape_name(text))) macros.push_back(text);
+      if (is_ascii(text) || !texts.contains(escape_name(to_nfc(text)))) macros.push_back(text);
     }
   };
   if (for_all_) add(*for_all_);

@@ -32,8 +32,8 @@ struct SanitizeOptions {
   /// Gives the folders in which a header is looked for before it counts as missing.
   std::function<Strings()> last_folders = [] { return Strings(); };
 
-  /// It is called only for a unit with non-ASCII names.
-  std::function<const BuildMacros&()> build_macros = [none = BuildMacros()]() -> auto& { return none; };
+  /// If it is set, it is called for a unit with non-ASCII names.
+  std::function<const BuildMacros&()> build_macros;
 
   /// If the caller sanitizes a whole tree, and will meet `demands`: the real paths of its sources.
   const std::set<std::string>* tree = nullptr;

@@ -22,6 +22,7 @@ TEST_F(BuildMacros, ANameIsRefusedWhereverTheFileHasIt) {
   for (const auto& [text, given, cure] :
        {std::tuple("#ifdef FAST\n#define ⟦θ 1\n#endif\n#ifdef θ\n#endif\n", "-Dθ", "-D_u03B8"),
         {"int f() { return ⟦θ + θ; }\n", "-Dθ=2", "-D_u03B8=2"},
+        {"int f() { return ⟦∇é; }\n", "-D∇e\u0301=2", "-D_u2207_u00E9=2"},
         {"#define ⟦θ 1\n#if MODE\n#endif\n", "-DMODE=θ", "-DMODE=_u03B8"}}) {
     folder.write("src/m.cpp", text);
     const auto is_refused =

@@ -46,7 +46,8 @@ void find_command_line_macros(Unit& unit, const std::set<std::string, std::less<
   const auto has_names = [](const File& file) { return !file.lexed.names.empty(); };
   if (std::ranges::none_of(unit.files, has_names)) return;
   File& main = unit.files.front();
-  const BuildMacros& build = build_macros();
+  const BuildMacros none;
+  const BuildMacros& build = build_macros ? build_macros() : none;
   report_spelled_names(build, main.lexed);
   if (!contains(main.text, "if")) return;
   const PerFile<Outline> outlines = outlines_of(unit.files, Outline::Parts::directives);
