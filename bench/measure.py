@@ -78,8 +78,8 @@ def in_turns(*works: Callable[[], object], rounds: int = 21,
 
 def own_peak_megabytes(*words: object) -> float:
     """The peak resident memory of a command without its children, which gdb reads as it exits."""
-    gdb = ["gdb", "-batch", "-ex", "catch syscall exit_group", "-ex", "run", "-ex", "info proc status", "--args"]
-    said = subprocess.run([*gdb, *map(str, words)], capture_output=True, text=True, check=True).stdout
+    gdb = ["gdb", "-batch", "-ex", "catch syscall exit_group", "-ex", "run", "-ex", "info proc status"]
+    said = subprocess.check_output([*gdb, "--args", *map(str, words)], text=True)
     return int(said.split("VmHWM:")[1].split()[0]) / 1024
 
 

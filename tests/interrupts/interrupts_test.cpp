@@ -143,7 +143,7 @@ class Interrupted : public testing::TestWithParam<Case> {};
 
 INSTANTIATE_TEST_SUITE_P(Commands, Interrupted,
                          testing::Values(Case{"compile", {"compile", "--no-cache", "k.cu", "-o", "k.ptx"}},
-                                         Case{"check", {"check", "--backend=nvcc", "host.cu"}},
+                                         Case{"check", {"check", "--no-cache", "--backend=nvcc", "host.cu"}},
                                          Case{"fix", {"check", "--backend=none", "--fix", "fix"}},
                                          Case{"sanitize", {"sanitize", "tree", "-o", "ascii"}},
                                          Case{"verify", {"verify", "--no-cache", "--update", "verify"}},
@@ -173,10 +173,12 @@ TEST_P(Interrupted, AtRandomMomentsLeavesNothingBehind) {
     ASSERT_EQ(whole.wait().status, is_server ? 128 + SIGTERM : 0) << whole.log();
     EXPECT_THAT(whole.processes(), IsEmpty());
   }
-  auto span = Clock::now() - start;
+  const auto whole_span = Clock::now() - start;
   const Files after = files_in(folder.path());
   EXPECT_THAT(scratch_of(folder), IsEmpty());
 
+  auto span = whole_span;
+  int misses_in_a_row = 0;
   std::mt19937 random(to_number(environment("GLYPHCC_TEST_SEED")).value_or(1));
   for (uint32_t hits = 0; hits < to_number(environment("GLYPHCC_TEST_CASES")).value_or(4) && !HasFailure();) {
     write_project(folder);
@@ -189,10 +191,13 @@ TEST_P(Interrupted, AtRandomMomentsLeavesNothingBehind) {
     const Ending ending = run.wait();
     SCOPED_TRACE(concat(describe_signal(signal), whole_group ? " to the group" : "", " after ", moment / 1ms,
                         " ms\n", run.log()));
-    if (ending.status == 0 && span > 1ms) {  // The signal came too late, so the next comes sooner.
+    if (ending.status == 0) {  // The signal came too late, so the next comes sooner.
       span = span * 3 / 4;
+      ASSERT_LT(++misses_in_a_row, 20) << "no signal ends it";
     } else {
-      EXPECT_EQ(ending.signal, signal);
+      misses_in_a_row = 0;
+      span = std::min(span * 9 / 8, whole_span);
+      EXPECT_EQ(ending.signal, signal) << "status " << ending.status;
       ++hits;
     }
     EXPECT_THAT(run.processes(), IsEmpty());
