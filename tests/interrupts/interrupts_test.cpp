@@ -173,12 +173,10 @@ TEST_P(Interrupted, AtRandomMomentsLeavesNothingBehind) {
     ASSERT_EQ(whole.wait().status, is_server ? 128 + SIGTERM : 0) << whole.log();
     EXPECT_THAT(whole.processes(), IsEmpty());
   }
-  const auto whole_span = Clock::now() - start;
+  auto span = Clock::now() - start;
   const Files after = files_in(folder.path());
   EXPECT_THAT(scratch_of(folder), IsEmpty());
 
-  auto span = whole_span;
-  int misses_in_a_row = 0;
   std::mt19937 random(to_number(environment("GLYPHCC_TEST_SEED")).value_or(1));
   for (uint32_t hits = 0; hits < to_number(environment("GLYPHCC_TEST_CASES")).value_or(4) && !HasFailure();) {
     write_project(folder);
@@ -191,12 +189,9 @@ TEST_P(Interrupted, AtRandomMomentsLeavesNothingBehind) {
     const Ending ending = run.wait();
     SCOPED_TRACE(concat(describe_signal(signal), whole_group ? " to the group" : "", " after ", moment / 1ms,
                         " ms\n", run.log()));
-    if (ending.status == 0) {  // The signal came too late, so the next comes sooner.
+    if (ending.status == 0 && span > 1ms) {  // The signal came too late, so the next comes sooner.
       span = span * 3 / 4;
-      ASSERT_LT(++misses_in_a_row, 20) << "no signal ends it";
     } else {
-      misses_in_a_row = 0;
-      span = std::min(span * 9 / 8, whole_span);
       EXPECT_EQ(ending.signal, signal) << "status " << ending.status;
       ++hits;
     }
